@@ -44,7 +44,8 @@ impl Error {
     }
 
     fn new(kind: ErrorKind, severity: Severity, message: String) -> Self {
-        let (labels, related) = (Vec::new(), Vec::new());
+        let labels = Vec::new();
+        let related = Vec::new();
         Self(Box::new(Details { kind, severity, message, quoted: None, labels, help: None, related }))
     }
 

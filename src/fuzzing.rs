@@ -46,7 +46,8 @@ pub fn notation(bytes: &[u8]) {
         names.map(|name| load(name).expect("a bundled game loads")).into()
     });
     let Some((&pick, text)) = bytes.split_first() else { return };
-    let (rules, text) = (&GAMES[usize::from(pick) % GAMES.len()], String::from_utf8_lossy(text));
+    let rules = &GAMES[usize::from(pick) % GAMES.len()];
+    let text = String::from_utf8_lossy(text);
     let mut position = rules.starts()[0].clone();
     for line in text.lines().take(8) {
         let read = rules.read_position(line, &Span::whole(&Source::new("position", line)));

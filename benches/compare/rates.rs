@@ -38,7 +38,8 @@ pub fn games() {
         let run = solve(&format!("{game} --no-symmetry"));
         let [positions, moves] = ["positions", "moves"].map(|key| run.count(key) as f64 / run.seconds / 1e6);
         let share = moves / *first.get_or_insert(moves);
-        let (count, seconds) = (run.count("positions"), run.seconds);
+        let count = run.count("positions");
+        let seconds = run.seconds;
         println!("| `{game}` | {count} | {seconds:.2} s | {positions:.1} million | {moves:.1} million | {share:.2} |");
     }
 }

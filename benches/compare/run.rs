@@ -50,7 +50,8 @@ pub fn measure(command: &mut Command) -> Measured {
 }
 
 fn once(command: &mut Command) -> Measured {
-    let (begun, mut output) = (Instant::now(), String::new());
+    let begun = Instant::now();
+    let mut output = String::new();
     let mut child = command.stdout(Stdio::piped()).spawn().unwrap_or_else(|error| panic!("{command:?}: {error}"));
     child.stdout.take().expect("the output is piped").read_to_string(&mut output).expect("the output is text");
     let (succeeded, peak_bytes) = wait(child);

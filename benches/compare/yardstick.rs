@@ -33,15 +33,18 @@ impl Yardstick {
             "bytes a position",
             "memory ratio",
         ]);
-        let (ours, theirs) = (solve(CONNECT_FOUR), self.connect_four());
+        let ours = solve(CONNECT_FOUR);
+        let theirs = self.connect_four();
         assert_eq!(TALLY.map(|key| ours.count(key))[..], tally(theirs));
         row("Connect Four 5x5", &ours, theirs);
 
-        let (ours, theirs) = (solve(TEEKO), self.run("teeko 4"));
+        let ours = solve(TEEKO);
+        let theirs = self.run("teeko 4");
         assert_eq!(TALLY.map(|key| ours.count(key))[..], tally(&theirs));
         row("Teeko, 4 rows", &ours, &theirs);
 
-        let (ours, theirs) = (solve("english-solitaire"), self.run("english-solitaire"));
+        let ours = solve("english-solitaire");
+        let theirs = self.run("english-solitaire");
         assert_eq!(["positions", "moves", "solvable"].map(|key| ours.count(key)), tally(&theirs)[..3]);
         assert_eq!(ours.count("solutions"), 40_861_647_040_079_968, "the published count");
         row("English solitaire, with its solutions", &ours, &theirs);
@@ -83,7 +86,8 @@ fn tally(yardstick: &Measured) -> Vec<u64> {
 }
 
 fn row(game: &str, ours: &Measured, theirs: &Measured) {
-    let (positions, bytes) = (ours.count("positions"), ours.peak_bytes as f64);
+    let positions = ours.count("positions");
+    let bytes = ours.peak_bytes as f64;
     println!(
         "| {game} | {positions} | {:.2} s | {:.1} s | {:.3} | {} MB | {:.1} | {:.2} |",
         ours.seconds,

@@ -13,7 +13,8 @@ impl Forms<'_> {
         if let Some(sum) = self.evident_sum([g, h])? {
             return Ok(sum);
         }
-        let (mut pending, mut sum) = (vec![[g, h]], Form::ZERO);
+        let mut pending = vec![[g, h]];
+        let mut sum = Form::ZERO;
         while let Some(&pair @ [g, h]) = pending.last() {
             self.step()?;
             if let Some(known) = self.evident_sum(pair)? {
@@ -21,7 +22,8 @@ impl Forms<'_> {
                 pending.pop();
                 continue;
             }
-            let (waiting, mut options) = (pending.len(), <[Options; 2]>::default());
+            let waiting = pending.len();
+            let mut options = <[Options; 2]>::default();
             for (moved, other) in [(g, h), (h, g)] {
                 if self.as_closed(moved).is_some_and(|value| value.ups.abs() > MOST_LISTED_UPS) {
                     return Err(Error::limit(format!("this sum has too many ups: the limit is {MOST_LISTED_UPS}")));
@@ -75,7 +77,8 @@ impl Forms<'_> {
                 let value = value.negated();
                 self.closed(value)
             } else {
-                let (waiting, options) = (pending.len(), &self.node(form).options);
+                let waiting = pending.len();
+                let options = &self.node(form).options;
                 pending.extend(options.iter().flatten().filter(|option| !self.negatives.contains_key(option)));
                 if pending.len() > waiting {
                     continue;

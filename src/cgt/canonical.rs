@@ -134,7 +134,8 @@ impl Forms<'_> {
         let mut limits = [None, None];
         for (player, stop) in stops.into_iter().enumerate() {
             let Some(number) = stop else { continue };
-            let (form, mut included) = (self.closed(number.clone().into()), true);
+            let form = self.closed(number.clone().into());
+            let mut included = true;
             for &option in &options[player] {
                 included &= !self.as_good(player, option, form)?;
             }
@@ -172,7 +173,8 @@ fn simplest_within([low, high]: [Option<Limit>; 2]) -> Option<Dyadic> {
 fn simplest_positive(low: &Limit, high: Option<&Limit>) -> Option<Dyadic> {
     let Some(high) = high else { return Some(low.first_multiple(0)) };
     let fits = |exponent| high.admits(&low.first_multiple(exponent));
-    let (mut coarse, mut fine) = (0, low.number.exponent().max(high.number.exponent()) + 1);
+    let mut coarse = 0;
+    let mut fine = low.number.exponent().max(high.number.exponent()) + 1;
     if !fits(fine) {
         return None;
     }

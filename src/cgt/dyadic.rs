@@ -40,7 +40,8 @@ impl Dyadic {
     pub fn new(numerator: impl Into<BigInt>, exponent: u64) -> Self {
         let numerator: BigInt = numerator.into();
         let shift = numerator.trailing_zeros().map_or(exponent, |zeros| zeros.min(exponent));
-        let (numerator, exponent) = (numerator >> shift, exponent - shift);
+        let numerator = numerator >> shift;
+        let exponent = exponent - shift;
         match numerator.to_i64() {
             Some(numerator) if exponent <= SMALL_EXPONENT.into() => {
                 Self(Repr::Small { numerator, exponent: exponent as u32 })

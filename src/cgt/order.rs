@@ -19,7 +19,8 @@ impl Forms<'_> {
         let mut refuted = false;
         while let Some((pair, tried)) = pending.last_mut() {
             let [g, h] = *pair;
-            let (lefts, rights) = (&self.node(g).options[LEFT], &self.node(h).options[RIGHT]);
+            let lefts = &self.node(g).options[LEFT];
+            let rights = &self.node(h).options[RIGHT];
             let mut unknown = None;
             while !refuted && unknown.is_none() && *tried < lefts.len() + rights.len() {
                 let refutation = lefts.get(*tried).map_or_else(|| [rights[*tried - lefts.len()], g], |&left| [h, left]);

@@ -104,7 +104,8 @@ impl<'a> Parser<'a, '_> {
 
     /// A minus sign belongs to the number alone: `-1^` is up more than -1.
     fn number_up_star(&mut self, signed: bool) -> Result<NumberUpStar> {
-        let (start, mut value) = (self.rest, NumberUpStar::default());
+        let start = self.rest;
+        let mut value = NumberUpStar::default();
         if signed {
             self.eat(&["-"]);
         }
@@ -155,10 +156,12 @@ impl<'a> Parser<'a, '_> {
     }
 
     fn punctuation(&mut self) -> Result<()> {
-        let (opening, mark) = (self.level.opening, self.rest.as_bytes()[0]);
+        let opening = self.level.opening;
+        let mark = self.rest.as_bytes()[0];
         let in_switch = matches!(opening, Opening::Parenthesis | Opening::Brace)
             && self.outer.last().is_some_and(|outer| outer.signs.last() == Some(&Sign::PlusOrMinus));
-        let (in_braces, has_value) = (opening == Opening::Brace, self.level.sum.is_some());
+        let in_braces = opening == Opening::Brace;
+        let has_value = self.level.sum.is_some();
         let fits = match mark {
             b',' => has_value && (in_braces || in_switch),
             b'|' => in_braces,

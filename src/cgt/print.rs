@@ -33,7 +33,8 @@ impl Forms<'_> {
     /// Stops soon after passing `length` bytes.
     pub fn text(&mut self, form: Form, length: usize) -> Result<String> {
         let mut bars = FxHashMap::default();
-        let (mut text, mut pending) = (String::new(), vec![Piece::Whole(form)]);
+        let mut text = String::new();
+        let mut pending = vec![Piece::Whole(form)];
         while let Some(piece) = pending.pop().filter(|_| text.len() <= length) {
             let (form, brackets) = match piece {
                 Piece::Text(part) => {

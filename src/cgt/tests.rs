@@ -50,7 +50,8 @@ fn wins_first(sum: &mut [&Tree], player: usize) -> bool {
 }
 
 fn sign_by_play(sum: &mut [&Tree]) -> Option<Ordering> {
-    let (left, right) = (wins_first(sum, 0), wins_first(sum, 1));
+    let left = wins_first(sum, 0);
+    let right = wins_first(sum, 1);
     (!(left && right)).then_some(left.cmp(&right))
 }
 
@@ -201,7 +202,8 @@ fn deep_forms_need_no_deep_stack() {
                 + last
                 + &"}".repeat(DEPTH)
         };
-        let (lower, higher) = (form(&chain("-1")), form(&chain("0")));
+        let lower = form(&chain("-1"));
+        let higher = form(&chain("0"));
         assert_eq!(lower.compare(higher, &budget()).unwrap(), Some(Ordering::Less));
         assert_eq!(form(&format!("-({lower})+1/2")), form(&format!("1/2-{}", chain("-1"))));
         let shallow = form(&format!("{}-1{}", "{0|".repeat(DEPTH), "}".repeat(DEPTH)));

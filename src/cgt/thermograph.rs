@@ -45,7 +45,8 @@ impl Forms<'_> {
                 known.insert(form, walls_of_number(number));
             } else {
                 let alike = self.simplest_alike(form);
-                let (options, waiting) = (self.options(alike)?, pending.len());
+                let options = self.options(alike)?;
+                let waiting = pending.len();
                 pending.extend(options.iter().flatten().filter(|option| !known.contains_key(option)));
                 if pending.len() == waiting {
                     let best = |player: usize| {
@@ -85,7 +86,8 @@ fn walls_of_number(number: &Dyadic) -> [Wall; 2] {
 
 /// The better of two walls for the player, at each temperature.
 fn better(player: usize, a: &Wall, b: &Wall) -> Wall {
-    let (mut wall, mut below) = (Wall::new(), None::<Corner>);
+    let mut wall = Wall::new();
+    let mut below = None::<Corner>;
     for temperature in corners_of(a, b) {
         let (x, y) = (value_at(a, &temperature), value_at(b, &temperature));
         let gap = &x - &y;

@@ -22,9 +22,12 @@ pub(super) struct Args {
 
 pub(super) fn run(args: &Args, context: &Context) -> Result<Exit> {
     let names = check::rule_files(&args.paths)?;
-    let (mut exit, mut total, mut files) = (Exit::Done, Score::default(), Vec::new());
+    let mut exit = Exit::Done;
+    let mut total = Score::default();
+    let mut files = Vec::new();
     for name in &names {
-        let (mut score, mut findings) = (Score::default(), Vec::new());
+        let mut score = Score::default();
+        let mut findings = Vec::new();
         check::check(name, &args.variant, context, &mut |finding| {
             exit = exit.max(show(&finding));
             score.add(&finding);

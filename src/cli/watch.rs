@@ -59,7 +59,8 @@ pub(super) fn show_progress(budget: &Budget) {
 }
 
 fn describe(phase: &Phase) -> String {
-    let (name, done) = (phase.name, phase.done());
+    let name = phase.name;
+    let done = phase.done();
     if done == 0 {
         return name.to_owned();
     }

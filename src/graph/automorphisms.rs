@@ -71,7 +71,8 @@ mod tests {
     fn group_order(graph: &Graph, colours: &[u32]) -> usize {
         let lists = lists(graph);
         let generators = generators(&lists, colours).unwrap();
-        let (mut group, mut pending) = (BTreeSet::new(), vec![graph.sites().collect::<Vec<_>>()]);
+        let mut group = BTreeSet::new();
+        let mut pending = vec![graph.sites().collect::<Vec<_>>()];
         while let Some(element) = pending.pop() {
             if group.insert(element.clone()) {
                 assert_eq!(relabelled(&lists, colours, &element), (lists.clone(), colours.to_vec()));

@@ -75,7 +75,8 @@ impl Digraph {
 
     /// The same digraph with each vertex's successors sorted, and each only once.
     pub fn without_parallels(mut self) -> Self {
-        let (mut start, mut kept) = (0, 0);
+        let mut start = 0;
+        let mut kept = 0;
         for v in 0..self.order() {
             let end = self.starts[v + 1];
             self.heads[start..end].sort_unstable();

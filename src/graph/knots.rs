@@ -53,7 +53,8 @@ impl Digraph {
             }
         }
         // Such a walk meets a vertex again only at the other parity, so its first repetition closes an odd cycle.
-        let (mut walk, mut places) = (Vec::new(), FxHashMap::default());
+        let mut walk = Vec::new();
+        let mut places = FxHashMap::default();
         let mut v = root;
         loop {
             if let Some(first) = places.insert(v, walk.len()) {

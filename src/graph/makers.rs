@@ -58,7 +58,8 @@ pub(crate) fn hypercube(dimension: usize) -> Result<Graph> {
 }
 
 pub(crate) fn complete_bipartite(m: usize, n: usize) -> Result<Graph> {
-    let (counts, m) = ((m as u128 + n as u128, m as u128 * n as u128), m as Vertex);
+    let counts = (m as u128 + n as u128, m as u128 * n as u128);
+    let m = m as Vertex;
     let across = |order| (0..m).flat_map(move |u| (m..order).map(move |v| (u, v)));
     numbered("complete_bipartite", counts, across)
 }
@@ -106,12 +107,15 @@ pub(crate) fn shape(rows: &[impl AsRef<str>]) -> Result<Graph> {
 /// In reading order.
 fn rectangle(what: &str, columns: usize, rows: usize) -> Result<impl Iterator<Item = Cell> + use<>> {
     check_size(what, columns as u128 * rows as u128, 0)?;
-    let (count, columns, rows) = ((columns * rows) as u32, columns as u32, rows as u32);
+    let count = (columns * rows) as u32;
+    let columns = columns as u32;
+    let rows = rows as u32;
     Ok((0..count).map(move |i| Cell { column: i % columns + 1, row: rows - i / columns }))
 }
 
 fn on_lattice(lattice: Lattice, cells: impl Iterator<Item = Cell>) -> Result<Graph> {
-    let (mut builder, mut grid) = (Builder::default(), Grid::new(lattice));
+    let mut builder = Builder::default();
+    let mut grid = Grid::new(lattice);
     for cell in cells {
         grid.place(builder.site(&format!("{}{}", column_name(cell.column), cell.row))?, cell);
     }

@@ -8,7 +8,8 @@ use crate::error::ErrorKind;
 pub(super) fn random_graph(random: &mut fastrand::Rng, order: usize, size: usize, arcs: f64, loops: bool) -> Graph {
     let mut builder = Builder::numbered(order).unwrap();
     for _ in 0..if order == 0 { 0 } else { size } {
-        let (from, to) = (random.u32(..order as u32), random.u32(..order as u32));
+        let from = random.u32(..order as u32);
+        let to = random.u32(..order as u32);
         if loops || from != to {
             builder.link(from, to, random.f64() < arcs, None).unwrap();
         }
@@ -22,7 +23,8 @@ fn names(graph: &Graph, sites: impl IntoIterator<Item = Vertex>) -> String {
 
 #[test]
 fn makers_and_operations_have_the_orders_and_sizes_of_their_definitions() {
-    let (path, cycle) = (makers::path(3).unwrap(), makers::cycle(4).unwrap());
+    let path = makers::path(3).unwrap();
+    let cycle = makers::cycle(4).unwrap();
     for (graph, counts) in [
         (makers::path(0), (0, 0)),
         (makers::complete(6), (6, 15)),
@@ -70,7 +72,8 @@ fn sizes_past_the_limits_are_refused() {
 fn a_grid_is_listed_in_reading_order_and_keeps_its_cells_in_an_overlay() {
     let extra = makers::traced([["off", "a1"]], false).unwrap();
     let graph = operations::overlay(&extra, &makers::shape(&["#.#", "###"]).unwrap()).unwrap();
-    let (grid, site) = (graph.grid().unwrap(), |name| graph.site(name).unwrap());
+    let grid = graph.grid().unwrap();
+    let site = |name| graph.site(name).unwrap();
     assert_eq!(names(&graph, graph.sites()), "off a1 a2 c2 b1 c1");
     assert_eq!(names(&graph, grid.ray(site("a1"), [1, 0])), "b1 c1");
     assert_eq!((grid.shift(site("a2"), [1, 0]), grid.shift(site("a2"), [2, 0])), (None, Some(site("c2"))));
@@ -119,7 +122,8 @@ fn components_and_odd_cycles_agree_with_walking() {
     let mut random = fastrand::Rng::with_seed(2);
     for round in 0..1500 {
         let graph = random_graph(&mut random, round % 10, round % 17, 0.9, round % 4 == 0);
-        let (digraph, doubled) = (graph.digraph(), graph.doubled().unwrap());
+        let digraph = graph.digraph();
+        let doubled = graph.doubled().unwrap();
         let reaches =
             |graph: &Graph, u, v| graph.reachable(&[u], &(0..graph.size() as EdgeId).collect::<Vec<_>>()).contains(&v);
         let components = digraph.components();

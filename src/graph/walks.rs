@@ -16,8 +16,10 @@ impl Graph {
         if length > self.order() {
             return Ok(Vec::new());
         }
-        let (digraph, everywhere) = (self.digraph(), self.sites().collect::<Vec<_>>());
-        let (mut found, mut path) = (Vec::new(), Vec::new());
+        let digraph = self.digraph();
+        let everywhere = self.sites().collect::<Vec<_>>();
+        let mut found = Vec::new();
+        let mut path = Vec::new();
         let mut on_path = vec![false; self.order()];
         let mut untried = vec![everywhere.iter()];
         let mut steps = 0;

@@ -56,9 +56,11 @@ impl CompiledSide {
             !lowering.condition(side.invariant_fault)?,
             lowering.condition(side.invariant)?,
         ];
-        let (mut ended, mut score) = (Wire::FALSE, vec![Wire::FALSE]);
+        let mut ended = Wire::FALSE;
+        let mut score = vec![Wire::FALSE];
         for end in side.ends.iter().rev() {
-            let (when, points) = (lowering.condition(end.when)?, lowering.number(end.score)?);
+            let when = lowering.condition(end.when)?;
+            let points = lowering.number(end.score)?;
             ended = lowering.circuit.or(when, ended);
             score.resize(score.len().max(points.bits().len()), score[score.len() - 1]);
             for (i, bit) in score.iter_mut().enumerate() {
@@ -102,7 +104,8 @@ impl CompiledSide {
                         let first = out.links.len();
                         out.moving = out.moving | legal;
                         compiled.make_children(keys, words, legal, out);
-                        let (links, children) = (&mut out.links[first..], &mut out.children[first * words..]);
+                        let links = &mut out.links[first..];
+                        let children = &mut out.children[first * words..];
                         compiled.add_computed(kernels, program, registers, words, links, children);
                     }
                 }
@@ -139,7 +142,8 @@ impl CompiledMove {
         }
         bits.sort_unstable();
         for (bit, wire) in bits {
-            let (word, mask) = (bit / 64, 1 << (bit % 64));
+            let word = bit / 64;
+            let mask = 1 << (bit % 64);
             let source = lowering.circuit.as_input(wire);
             if source != Some(bit) {
                 compiled.kept[word] &= !mask;
@@ -158,7 +162,9 @@ impl CompiledMove {
     }
 
     fn copy(&mut self, source: usize, bit: usize) {
-        let (from, to, rotation) = (source / 64, bit / 64, (bit.wrapping_sub(source) % 64) as u32);
+        let from = source / 64;
+        let to = bit / 64;
+        let rotation = (bit.wrapping_sub(source) % 64) as u32;
         match self.copied.iter_mut().find(|copied| (copied.from, copied.to, copied.rotation) == (from, to, rotation)) {
             Some(copied) => copied.mask |= 1 << (bit % 64),
             None => self.copied.push(Copied { from, to, rotation, mask: 1 << (bit % 64) }),
@@ -167,12 +173,16 @@ impl CompiledMove {
 
     #[inline(always)]
     fn make_children(&self, keys: &[u64], words: usize, legal: Lanes, out: &mut Expansion) {
-        let (first, count) = (out.links.len(), legal.count());
+        let first = out.links.len();
+        let count = legal.count();
         out.links.resize(first + count, Link::default());
         out.children.resize((first + count) * words, 0);
-        let (links, children) = (&mut out.links[first..], &mut out.children[first * words..]);
-        let (kept, constant) = (&self.kept[..words], &self.constant[..words]);
-        let (again, mut next) = (matches!(self.again, Again::Fixed(true)), 0);
+        let links = &mut out.links[first..];
+        let children = &mut out.children[first * words..];
+        let kept = &self.kept[..words];
+        let constant = &self.constant[..words];
+        let again = matches!(self.again, Again::Fixed(true));
+        let mut next = 0;
         legal.for_each(
             #[inline(always)]
             |lane| {

@@ -30,7 +30,8 @@ impl Gauge {
         }
         let words = layout.words + extra.sizes.len().div_ceil(2);
         let mut lowering = Lowering::new(terms, fields, words);
-        let (mut wires, mut outputs) = (Vec::new(), Vec::new());
+        let mut wires = Vec::new();
+        let mut outputs = Vec::new();
         for &root in roots {
             let first = wires.len();
             wires.extend(lowering.number(root)?.bits());

@@ -21,11 +21,13 @@ pub(super) fn invert(terms: &mut Terms, play: Play, sides: &[Side]) -> Option<Ve
             let mut earlier = Substitution::new(before.iter().copied());
             let mut right = vec![earlier.apply(terms, ground.guard)];
             for (&(slot, effect), &(_, code)) in ground.effects.iter().zip(&before) {
-                let (now, effect) = (terms.slot(slot), earlier.apply(terms, effect));
+                let now = terms.slot(slot);
+                let effect = earlier.apply(terms, effect);
                 let size = terms.constant(terms.domain_sizes()[slot.index()].into());
                 right.extend([terms.equal(now, effect), terms.non_negative(code), terms.less(code, size)]);
             }
-            let (right, repeats) = (terms.all(right), earlier.apply(terms, ground.again));
+            let right = terms.all(right);
+            let repeats = earlier.apply(terms, ground.again);
             for (again, when) in [(true, repeats), (false, terms.not(repeats))] {
                 let guard = terms.and(right, when);
                 let next = if play == Play::Partizan && !again { 1 - mover } else { mover };
@@ -49,7 +51,8 @@ fn earlier_codes(terms: &mut Terms, ground: &GroundMove) -> Option<Vec<Vec<(Slot
     let mut recovered = FxHashMap::default();
     for &(slot, effect) in &ground.effects {
         if let [source] = terms.slots_read([effect])[..] {
-            let (old, now) = (terms.slot(source), terms.slot(slot));
+            let old = terms.slot(source);
+            let now = terms.slot(slot);
             for sign in [1, -1] {
                 let rest = terms.linear(0, [(effect, 1), (old, -sign)]);
                 if let Some(offset) = terms.as_constant(rest) {

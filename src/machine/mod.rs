@@ -106,7 +106,8 @@ impl Machine {
             Works::Compiled(_, sides) => sides,
             Works::Slow(slow) => return slow.expand(&self.layout, keys, out),
         };
-        let (words, mut registers) = (self.layout.words, std::mem::take(&mut out.registers));
+        let words = self.layout.words;
+        let mut registers = std::mem::take(&mut out.registers);
         registers.load(self.kernels, keys, words);
         for (mover, side) in sides.iter().enumerate() {
             let lanes = Lanes::first(keys.len() / words) & moving(self.layout.play, mover, &registers);
@@ -129,7 +130,8 @@ impl Machine {
 
     /// What happens at each of these positions.
     pub fn turns(&self, positions: &[Position]) -> Result<Vec<Turn>, Stop> {
-        let (mut turns, mut expansion) = (vec![Turn::default(); positions.len()], Expansion::default());
+        let mut turns = vec![Turn::default(); positions.len()];
+        let mut expansion = Expansion::default();
         for (positions, turns) in positions.chunks(self.batch).zip(turns.chunks_mut(self.batch)) {
             self.expand_sound(&self.layout.keys(positions), &mut expansion)?;
             expansion.ends.iter().for_each(|&(lane, score)| turns[lane].end = Some(self.score(score)));
@@ -170,7 +172,8 @@ impl Machine {
         };
         let moves: usize = ground.sides.iter().map(|side| side.moves.len()).sum();
         let gates: usize = sides.iter().map(|side| side.program.len()).sum();
-        let (bits, kernels) = (self.layout.bits, self.kernels.name());
+        let bits = self.layout.bits;
+        let kernels = self.kernels.name();
         format!("{moves} ground moves compile to {gates} gates over keys of {bits} bits, run by {kernels} kernels.")
     }
 }

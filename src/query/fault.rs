@@ -50,7 +50,8 @@ impl Game {
             0 => String::new(),
             1..=LONGEST_SHOWN => format!(", reached from {origin} by:\n{}", shown(line)?),
             moves => {
-                let (first, last) = (&line[..=LONGEST_SHOWN / 2], &line[moves - LONGEST_SHOWN / 2..]);
+                let first = &line[..=LONGEST_SHOWN / 2];
+                let last = &line[moves - LONGEST_SHOWN / 2..];
                 format!(", reached from {origin} by {moves} moves:\n{}, ..., {}", shown(first)?, shown(last)?)
             }
         })

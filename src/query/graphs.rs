@@ -33,7 +33,9 @@ fn named(game: &Game, graph: PositionGraph) -> Result<Graph> {
     let play = (game.play() == Play::Partizan).then(|| Arc::clone(&positions) as Arc<dyn graph::Play>);
     let namer = Arc::clone(&positions);
     let name = move |vertex| namer.rules.notation(&namer.graph.position(vertex));
-    let (judged, outcomes, is_puzzle) = (Arc::clone(&positions), game.outcomes()?, game.is_puzzle());
+    let judged = Arc::clone(&positions);
+    let outcomes = game.outcomes()?;
+    let is_puzzle = game.is_puzzle();
     let outcome = move |vertex| match outcomes.verdict(&judged.graph.position(vertex)) {
         Some(Verdict::Won(_)) if is_puzzle => "solvable",
         _ if is_puzzle => "unsolvable",
@@ -101,7 +103,8 @@ impl Exchange {
     pub fn twin(&self, rules: &Rules, position: &Position) -> Option<Position> {
         let code = |(slot, source): (usize, &Option<usize>)| {
             let value = self.value(rules.slot_value(position, source.unwrap_or(slot)));
-            let (domain, unchanged) = (rules.domain(slot), position.slots[source.unwrap_or(slot)]);
+            let domain = rules.domain(slot);
+            let unchanged = position.slots[source.unwrap_or(slot)];
             if domain.get(unchanged as usize) == Some(&value) {
                 return Some(unchanged);
             }

@@ -88,7 +88,8 @@ impl Oracle for Question {
 
     fn ask(&self, query: Query, arguments: &[Value], at: &Position) -> Result<Value> {
         self.check_applies(query)?;
-        let (game, found) = (&self.game, self.game.found());
+        let game = &self.game;
+        let found = self.game.found();
         Ok(match query {
             Query::Outcome => Value::Symbol(match self.outcome(at)? {
                 Outcome::Won => Name::WON,

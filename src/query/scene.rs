@@ -67,7 +67,9 @@ impl<'a> Scene<'a> {
     pub fn of(rules: &'a Rules) -> Self {
         let board = rules.board().map(|board| &**board).filter(|board| board.order() > 0);
         let named = board.iter().flat_map(|board| (0..board.size()).map(|e| (board.edge_name(e as u32), e)));
-        let (on_sites, tokens, panels) = (Vec::new(), Vec::new(), Vec::new());
+        let on_sites = Vec::new();
+        let tokens = Vec::new();
+        let panels = Vec::new();
         let edges = named.collect();
         let mut scene = Self { rules, board, on_sites, on_edges: None, between_sites: None, tokens, panels, edges };
         for (state, field) in rules.fields().iter().enumerate().filter(|(_, field)| !field.slots.is_empty()) {

@@ -59,7 +59,8 @@ impl Game {
     /// Counts the whole game at its start or under `all`, and elsewhere only what can follow the position.
     pub fn tally(&self, at: &Position) -> Result<Tally> {
         let (scope, region) = self.counted_region(at)?;
-        let (space, verdicts) = (&region.space, region.outcomes()?.histogram().clone());
+        let space = &region.space;
+        let verdicts = region.outcomes()?.histogram().clone();
         Ok(Tally { scope, positions: space.positions(), moves: space.moves(), ended: space.ended(), verdicts })
     }
 

@@ -93,7 +93,8 @@ impl Tablebase {
     }
 
     fn has_state_of(&self, other: &Self) -> bool {
-        let (own, theirs) = (self.game.rules(), other.game.rules());
+        let own = self.game.rules();
+        let theirs = other.game.rules();
         let slots = own.domain_sizes().len();
         let same = |slot| own.slot_name(slot) == theirs.slot_name(slot) && own.domain(slot) == theirs.domain(slot);
         own.program().players == theirs.program().players
@@ -190,7 +191,8 @@ impl Tablebase {
 
     fn entry(&self, playbook: &Playbook, position: Position) -> Result<Entry> {
         self.game.budget().check()?;
-        let (verdict, is_puzzle) = (self.verdict(&position)?, self.game.is_puzzle());
+        let verdict = self.verdict(&position)?;
+        let is_puzzle = self.game.is_puzzle();
         let is_settled = verdict.distance().map_or(is_puzzle, |distance| distance == 0);
         let mut best = None;
         for option in if is_settled { Vec::new() } else { playbook.steps(&position)? } {
@@ -201,13 +203,15 @@ impl Tablebase {
                 best = Some((merit, option.call));
             }
         }
-        let (margin, grundy) = (self.margin(&position), self.grundy(&position)?);
+        let margin = self.margin(&position);
+        let grundy = self.grundy(&position)?;
         Ok(Entry { verdict, best: best.map(|(_, call)| call), margin, grundy, position })
     }
 
     /// Every move from these positions, which are all of them, in order.
     pub fn moves(&self, positions: &[Position]) -> Result<Vec<Uses>> {
-        let (budget, playbook) = (self.game.budget(), Playbook::new(self.game.shared_rules())?);
+        let budget = self.game.budget();
+        let playbook = Playbook::new(self.game.shared_rules())?;
         budget.reserve(12 * self.space.moves())?;
         let phase = budget.phase("naming moves", Some(positions.len() as u64));
         let places: FxHashMap<&Position, u32> = positions.iter().zip(0..).collect();
@@ -253,7 +257,8 @@ mod tests {
             let setup = Setup { rules: rule.map(str::to_owned).into_iter().collect(), ..Setup::default() };
             let game = Game::open(name, &setup, &context).unwrap();
             let playbook = Playbook::new(game.shared_rules()).unwrap();
-            let (mut here, mut random) = (game.start().clone(), fastrand::Rng::with_seed(8));
+            let mut here = game.start().clone();
+            let mut random = fastrand::Rng::with_seed(8);
             for _ in 0..40 {
                 let options = game.options(&here).unwrap();
                 let expected: Vec<_> = options.iter().map(|o| (o.to_string(), o.position.clone(), o.again)).collect();

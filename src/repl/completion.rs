@@ -56,7 +56,8 @@ fn offers<'a>(session: &Session, typed: &'a str) -> (&'a str, Vec<String>) {
 }
 
 fn expression<'a>(session: &Session, typed: &'a str) -> (&'a str, Vec<String>) {
-    let (program, word) = (session.game.program(), last_word(typed));
+    let program = session.game.program();
+    let word = last_word(typed);
     let before = &typed[..typed.len() - word.len()];
     let names = match last_word(before.trim_end()) {
         _ if before.ends_with('@') => {
@@ -91,7 +92,8 @@ fn games(typed: &str) -> Vec<String> {
     let folder = &typed[..typed.rfind(std::path::is_separator).map_or(0, |slash| slash + 1)];
     let entries = Path::new(".").join(folder).read_dir().into_iter().flatten().flatten();
     let files = entries.filter_map(|entry| {
-        let (path, name) = (entry.path(), entry.file_name().into_string().ok().filter(|name| !name.starts_with('.'))?);
+        let path = entry.path();
+        let name = entry.file_name().into_string().ok().filter(|name| !name.starts_with('.'))?;
         let ending =
             if path.is_dir() { "/" } else { path.extension().filter(|extension| *extension == "game").map(|_| "")? };
         Some(format!("{folder}{name}{ending}"))

@@ -11,7 +11,9 @@ const BUILT_IN: Style = AnsiColor::Cyan.on_default();
 const LITERAL: Style = AnsiColor::Yellow.on_default();
 
 pub(super) fn highlighted(line: &str) -> String {
-    let (mut text, mut done, mut previous) = (String::new(), 0, "");
+    let mut text = String::new();
+    let mut done = 0;
+    let mut previous = "";
     let is_command = line.trim_start().starts_with(':');
     for (number, token) in tokens(line).enumerate() {
         // Only where a declaration or a statement can begin are their words keywords.

@@ -29,7 +29,8 @@ impl Session {
             Err(error) => error,
         };
         let mut words = code(text).map(|token| token.text);
-        let (first, second) = (words.next().unwrap_or_default(), words.next().unwrap_or_default());
+        let first = words.next().unwrap_or_default();
+        let second = words.next().unwrap_or_default();
         let mut not_a_move = None;
         if self.game.rules().resembles_move(self.position(), text) {
             match self.game.rules().read_move(self.position(), text) {

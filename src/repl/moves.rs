@@ -97,7 +97,8 @@ impl Session {
 
     /// The moves with their results, unless those would take long to find.
     fn rated_in_passing(&self) -> Result<Option<Vec<Rated>>> {
-        let (game, position) = (&self.game, self.position());
+        let game = &self.game;
+        let position = self.position();
         let effort = if self.is_large { LATER_TRIES } else { FIRST_TRY };
         let (done, waiting) = mpsc::channel::<()>();
         let budget = game.budget().clone();
@@ -145,7 +146,8 @@ impl Session {
     pub(super) fn line(&mut self, argument: &str) -> Result<()> {
         no_argument("line", argument)?;
         self.need_game()?;
-        let (game, position) = (&self.game, self.position());
+        let game = &self.game;
+        let position = self.position();
         let (verdict, line) = if game.is_puzzle() {
             let Some((moves, is_shortest)) = puzzle::solution(game, position)? else {
                 return output::print_line("It cannot be solved.");
@@ -166,7 +168,8 @@ impl Session {
 
     pub(super) fn why(&mut self, argument: &str) -> Result<()> {
         self.need_game()?;
-        let (rules, position) = (self.game.rules(), self.position());
+        let rules = self.game.rules();
+        let position = self.position();
         let reason =
             if argument.is_empty() { rules.why_ended(position)? } else { rules.why_illegal(position, argument)? };
         output::print_line(&match reason {
@@ -181,7 +184,8 @@ impl Session {
         if argument.is_empty() {
             return Err(misused("find", argument));
         }
-        let (game, condition) = (self.game.clone(), self.game.resolve(argument)?);
+        let game = self.game.clone();
+        let condition = self.game.resolve(argument)?;
         let mut holds =
             |position: &_| match game.value_of(&condition, &[], position)? {
                 Value::Bool(holds) => Ok(holds),
@@ -211,7 +215,8 @@ impl Session {
     pub(super) fn perft(&mut self, argument: &str) -> Result<()> {
         self.need_game()?;
         let depth: u64 = argument.parse().map_err(|_| misused("perft", argument))?;
-        let (mut table, mut total) = (Table::default(), BigUint::from(u8::from(depth == 0)));
+        let mut table = Table::default();
+        let mut total = BigUint::from(u8::from(depth == 0));
         for played in self.game.options(self.position())?.iter().filter(|_| depth > 0) {
             let count = self.game.perft(&played.position, depth - 1)?;
             table.push([played.to_string(), grouped(&count)]);

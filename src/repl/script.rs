@@ -48,7 +48,8 @@ impl<R: BufRead> Lines<R> {
     /// A line, with those after it that finish it. If none do, it comes alone, so that the rest still run.
     fn entry(&mut self) -> Result<Option<String>> {
         let Some(first) = self.line()? else { return Ok(None) };
-        let (mut entry, mut ahead) = (first.clone(), Vec::new());
+        let mut entry = first.clone();
+        let mut ahead = Vec::new();
         while is_unfinished(&entry) {
             let next = self.line()?;
             let goes_on = next.as_ref().is_some_and(|line| !line.trim_start().starts_with(':'));

@@ -52,7 +52,8 @@ impl Session {
         if at.is_some() {
             trail.push(Step::at(game.position(at)?));
         }
-        let (context, name) = (context.clone(), name.map(String::from));
+        let context = context.clone();
+        let name = name.map(String::from);
         Ok(Self {
             context,
             name,
@@ -123,13 +124,15 @@ impl Session {
 
     /// The position drawn, its notation, and whose turn it is. Nothing is solved for it.
     pub(super) fn view(&self) -> Result<String> {
-        let (game, position) = (&self.game, self.position());
+        let game = &self.game;
+        let position = self.position();
         let notation = paint(FAINT, game.notation(position));
         Ok(format!("{}{notation}\n{}\n", picture::text(game, position), self.status()?))
     }
 
     pub(super) fn status(&self) -> Result<String> {
-        let (game, position) = (&self.game, self.position());
+        let game = &self.game;
+        let position = self.position();
         let options = game.options(position)?.len();
         let choice = counted(options, "legal move");
         Ok(match game.rules().mover(position) {
@@ -143,7 +146,8 @@ impl Session {
 
     /// Who has won a game that is over.
     fn result(&self) -> Result<String> {
-        let (game, position) = (&self.game, self.position());
+        let game = &self.game;
+        let position = self.position();
         let score = game.rules().ending(position)?.map(|ending| ending.score);
         let mover_wins = match score.as_ref().map(|score| score.cmp(&Dyadic::ZERO)) {
             Some(Ordering::Equal) => return Ok("Play is over. It is a draw.".into()),

@@ -66,7 +66,8 @@ impl Score {
 }
 
 pub(crate) fn file_json(name: &str, score: &Score, findings: &[Finding]) -> Json {
-    let (mut claims, mut diagnostics) = (Vec::new(), Vec::new());
+    let mut claims = Vec::new();
+    let mut diagnostics = Vec::new();
     for finding in findings {
         match finding {
             Finding::Claim(found) => claims.push(claim(found)),

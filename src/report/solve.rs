@@ -68,7 +68,8 @@ fn knots(game: &Game, tally: Option<&Tally>) -> Result<Option<(String, Json)>> {
 
 /// Says which positions are counted, and how many there are.
 pub(crate) fn extent(game: &Game, tally: &Tally) -> String {
-    let (positions, is_one) = (counted(tally.positions, "position"), tally.positions == 1);
+    let positions = counted(tally.positions, "position");
+    let is_one = tally.positions == 1;
     let which = match (tally.scope, game.starts().len()) {
         (Scope::All, _) if game.program().invariants.is_empty() => "can be written down".into(),
         (Scope::All, _) => format!("{} the invariants", if is_one { "meets" } else { "meet" }),

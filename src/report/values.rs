@@ -75,7 +75,8 @@ fn heat(game: &Game, form: Form) -> Result<String> {
     if left == right {
         return Ok(String::new());
     }
-    let (temperature, mean) = (form.temperature(game.budget())?, form.mean(game.budget())?);
+    let temperature = form.temperature(game.budget())?;
+    let mean = form.mean(game.budget())?;
     Ok(format!(", with temperature {temperature}, mean {mean} and stops {left} and {right}"))
 }
 

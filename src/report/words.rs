@@ -43,7 +43,8 @@ pub(crate) fn listed(items: &[impl AsRef<str>]) -> String {
 /// Items separated by commas, on indented lines that break only between items. Ends with a line break.
 pub(crate) fn wrapped(items: &[impl AsRef<str>], indent: usize) -> String {
     const LINE: usize = 100;
-    let (mut text, mut column) = (" ".repeat(indent), indent);
+    let mut text = " ".repeat(indent);
+    let mut column = indent;
     for (i, item) in items.iter().map(AsRef::as_ref).enumerate() {
         if i > 0 && column + 2 + style::width(item) >= LINE {
             text += ",\n";

@@ -58,10 +58,13 @@ impl Domain {
             first.abs_diff(0) < 1 << 40 && (first..).zip(list.iter()).all(|(n, value)| value.to_i64() == Some(n))
         });
         if let Some(low) = first {
-            let (values, codes) = (list.clone(), FxHashMap::default());
+            let values = list.clone();
+            let codes = FxHashMap::default();
             return Arc::new(Self { values, first, codes, kinds: vec![low.into()] });
         }
-        let (mut values, mut codes, mut kinds) = (Vec::new(), FxHashMap::default(), Vec::<Value>::new());
+        let mut values = Vec::new();
+        let mut codes = FxHashMap::default();
+        let mut kinds = Vec::<Value>::new();
         for value in list.iter() {
             codes.entry(value.clone()).or_insert_with(|| {
                 values.push(value.clone());

@@ -293,7 +293,8 @@ impl FromIterator<Value> for List {
 
 impl From<Vec<Value>> for List {
     fn from(items: Vec<Value>) -> Self {
-        let (mut weight, mut depth) = (items.len() as u32, 1);
+        let mut weight = items.len() as u32;
+        let mut depth = 1;
         for item in &items {
             if let Value::List(inner) = item {
                 weight = weight.saturating_add(inner.0.weight);

@@ -55,7 +55,8 @@ impl Change {
 
 impl Contrast<'_> {
     pub fn shared(&self) -> Result<Shared> {
-        let (space, layout) = (&self.ours.space, &self.ours.space.machine.layout);
+        let space = &self.ours.space;
+        let layout = &self.ours.space.machine.layout;
         let parts = space.each_orbit(<(Shared, Batch)>::default, |(shared, batch), first, orbits| {
             let (keys, places) = self.translated(&orbits.keys);
             let twins = self.their_outcomes(&keys, batch);
@@ -65,10 +66,8 @@ impl Contrast<'_> {
                 let before = self.ours.at(own).outcome();
                 shared.positions += 1;
                 if before != after {
-                    let (change, key) = (
-                        shared.changes.entry((before, after)).or_default(),
-                        &orbits.keys[i * layout.words..][..layout.words],
-                    );
+                    let change = shared.changes.entry((before, after)).or_default();
+                    let key = &orbits.keys[i * layout.words..][..layout.words];
                     change.count += 1;
                     if change.bar.as_ref().is_none_or(|bar| compare_keys(key, bar).is_lt()) {
                         change.offer(layout.position(key), space);
@@ -91,7 +90,8 @@ impl Contrast<'_> {
 
     /// Whether every position of the first game has the same successors in the second, as many times each.
     pub fn moves_agree(&self) -> Result<bool> {
-        let (ours, theirs) = (&self.ours.space.machine, &self.theirs.space.machine);
+        let ours = &self.ours.space.machine;
+        let theirs = &self.theirs.space.machine;
         let differ = AtomicBool::new(false);
         self.ours.space.each_orbit(<[Expansion; 2]>::default, |[own, twin], _, orbits| {
             for keys in orbits.keys.chunks(ours.batch.min(theirs.batch) * ours.layout.words) {
@@ -116,7 +116,8 @@ impl Contrast<'_> {
 
     fn their_outcomes(&self, keys: &[u64], batch: &mut Batch) -> Vec<Option<Outcome>> {
         self.theirs.space.adopt(keys, batch);
-        let (mut join, mut outcomes) = (self.theirs.space.join(&[]), vec![None; batch.layers.len()]);
+        let mut join = self.theirs.space.join(&[]);
+        let mut outcomes = vec![None; batch.layers.len()];
         join.post(batch, |i, _| i as u64);
         join.drain(false, &mut |hits| {
             for hit in hits.found {
@@ -128,9 +129,11 @@ impl Contrast<'_> {
 
     /// The second game's keys for those of these that it can write, and the place of each among them.
     fn translated(&self, keys: &[u64]) -> (Vec<u64>, Vec<usize>) {
-        let (from, to) = (&self.ours.space.machine.layout, &self.theirs.space.machine.layout);
+        let from = &self.ours.space.machine.layout;
+        let to = &self.theirs.space.machine.layout;
         let Some(translate) = self.translate else { return (keys.to_vec(), (0..keys.len() / from.words).collect()) };
-        let (mut twins, mut places) = (Vec::new(), Vec::new());
+        let mut twins = Vec::new();
+        let mut places = Vec::new();
         for (place, key) in keys.chunks_exact(from.words).enumerate() {
             if let Some(twin) = translate(&from.position(key)) {
                 twins.extend(to.key(&twin));

@@ -20,12 +20,15 @@ impl Depths {
     /// `starts` are the declared ones; under `all` they differ from those that the space was explored from.
     pub fn measure(space: &Arc<Space>, starts: &[Position]) -> Result<Self> {
         let space = fitted(space, starts)?;
-        let (layout, budget) = (&space.machine.layout, &space.budget);
+        let layout = &space.machine.layout;
+        let budget = &space.budget;
         budget.reserve(space.layers.iter().map(|layer| (layer.len() * (4 + 8 * layout.words)) as u64).sum())?;
         let marks =
             space.layers.iter().map(|layer| std::iter::repeat_with(AtomicU32::default).take(layer.len()).collect());
         let mut depths = Self { space: Arc::clone(&space), marks: marks.collect(), levels: Vec::new() };
-        let (mut batch, mut join, mut level) = (Batch::default(), space.join(&[]), Vec::new());
+        let mut batch = Batch::default();
+        let mut join = space.join(&[]);
+        let mut level = Vec::new();
         let phase = budget.phase("measuring depths", None);
         space.adopt(&layout.keys(starts), &mut batch);
         join.post(&batch, |_, _| 0);
@@ -70,7 +73,8 @@ impl Depths {
 
     pub(super) fn of_keys(&self, keys: &[u64], batch: &mut Batch) -> Vec<Option<u32>> {
         self.space.adopt(keys, batch);
-        let (mut join, mut depths) = (self.space.join(&[]), vec![None; batch.layers.len()]);
+        let mut join = self.space.join(&[]);
+        let mut depths = vec![None; batch.layers.len()];
         join.post(batch, |i, _| i as u64);
         join.drain(false, &mut |hits| {
             hits.found.iter().for_each(|hit| depths[hit.note() as usize] = self.at(hit.place()));
@@ -100,7 +104,9 @@ impl Depths {
     }
 
     fn first_parent(&self, level: &[u64], child: &Position) -> Result<Option<Position>> {
-        let (machine, symmetry, layout) = (&self.space.machine, &self.space.symmetry, &self.space.machine.layout);
+        let machine = &self.space.machine;
+        let symmetry = &self.space.symmetry;
+        let layout = &self.space.machine.layout;
         let least = layout.key(&symmetry.least(child));
         let tasks = level.chunks(task_len(machine) * layout.words);
         let threads = in_parallel(tasks, <(Batch, BTreeSet<Position>)>::default, |(batch, near), keys| {

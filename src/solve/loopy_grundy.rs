@@ -65,7 +65,8 @@ impl GrundyValues {
         budget: &Budget,
     ) -> Result<()> {
         (0..).zip(members).for_each(|(place, &member)| places[member as usize] = place);
-        let (places, knot) = (&*places, components.of[members[0] as usize]);
+        let places = &*places;
+        let knot = components.of[members[0] as usize];
         let arcs = (0..).zip(members).flat_map(|(place, &member)| {
             let inner = graph.successors(member).iter().filter(|&&option| components.of[option as usize] == knot);
             inner.map(move |&option| (places[option as usize], place))

@@ -35,7 +35,8 @@ impl Margins {
             |score: &Dyadic| Merit::new(score.sign() as i32, sizes.partition_point(|size| *size > score.abs()) as u32);
         let ends: FxHashMap<i64, Merit> =
             scores.into_iter().map(|score| (score, merit(&machine.score(score)))).collect();
-        let (stuck, highest_grade) = (merit(&-&Dyadic::ONE), sizes.len() as u32);
+        let stuck = merit(&-&Dyadic::ONE);
+        let highest_grade = sizes.len() as u32;
         let stakes = Stakes { ageing: 0, end: &|score| ends[&score], stuck, highest_grade };
         Ok(Self { space: Arc::clone(space), labels: Labels::solve(space, &stakes, "finding margins")?, sizes })
     }

@@ -69,7 +69,8 @@ impl Solutions {
                 .verdict(position)
                 .map(|verdict| SolutionCount::Finite((verdict == Verdict::Won(0)).into()));
         }
-        let (mut near, mut arcs) = (IndexSet::from([position.clone()]), Vec::new());
+        let mut near = IndexSet::from([position.clone()]);
+        let mut arcs = Vec::new();
         for parent in 0..GLANCE {
             let Some(position) = near.get_index(parent) else { break };
             let options = outcomes.space.machine.turns(std::slice::from_ref(position)).ok()?.pop()?.options;
@@ -97,10 +98,13 @@ impl Solutions {
         batch: &mut Batch,
         inside: &mut Vec<(u32, u32)>,
     ) -> Result<()> {
-        let (space, first) = (&self.outcomes.space, indices.start);
-        let (words, mut stored) = (space.machine.layout.words, Vec::new());
+        let space = &self.outcomes.space;
+        let first = indices.start;
+        let words = space.machine.layout.words;
+        let mut stored = Vec::new();
         space.read(layer, indices.clone(), &mut stored);
-        let (mut solvable, mut keys) = (Vec::new(), Vec::new());
+        let mut solvable = Vec::new();
+        let mut keys = Vec::new();
         for (index, key) in indices.zip(stored.chunks_exact(words)) {
             match self.outcomes.at(Place { layer: layer as u32, index: index as u32 }) {
                 Verdict::Won(0) => counts[index - first] = 1,

@@ -32,7 +32,8 @@ pub(crate) fn tally(
     outcomes: Option<&Outcomes>,
     depths: Option<&Depths>,
 ) -> Result<BTreeMap<i64, Share>, Stop> {
-    let (layout, words) = (&space.machine.layout, space.machine.layout.words);
+    let layout = &space.machine.layout;
+    let words = space.machine.layout.words;
     let roots: Vec<_> = query.sides.iter().flat_map(|probe| [probe.fault, probe.filter, probe.value]).collect();
     let gauge = Gauge::new(&query.terms, &roots, layout, space.machine.kernels)?;
     let counters = space.each_orbit(Counter::default, |counter, first, orbits| {

@@ -18,7 +18,8 @@ pub(crate) struct Quoted(pub Span);
 impl Span {
     /// The part to underline.
     pub fn underlined(&self) -> Range<usize> {
-        let (text, range) = (&self.source.text, self.range());
+        let text = &self.source.text;
+        let range = self.range();
         if !is_near_long_line(text, &range) {
             return range;
         }
@@ -48,7 +49,8 @@ impl SourceCode for Quoted {
         let line_end = text[range.end..].find('\n').map_or(text.len(), |length| range.end + length);
         let start = text.floor_char_boundary(range.start.saturating_sub(PART).max(line_start));
         let end = text.floor_char_boundary((range.end + PART).min(line_end));
-        let (line, column) = (text[..line_start].matches('\n').count(), range.start - line_start);
+        let line = text[..line_start].matches('\n').count();
+        let column = range.start - line_start;
         Ok(Box::new(MietteSpanContents::new(&text.as_bytes()[start..end], (start..end).into(), line, column, 0)))
     }
 }

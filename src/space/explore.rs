@@ -68,7 +68,8 @@ impl<'a> Explorer<'a> {
         most_positions: u64,
         budget: &'a Budget,
     ) -> Self {
-        let (scramble, phase) = (Scramble::new(&machine.layout), budget.phase("exploring positions", None));
+        let scramble = Scramble::new(&machine.layout);
+        let phase = budget.phase("exploring positions", None);
         let (open, expected) = Default::default();
         let workshop = Workshop::new(scramble, machine.kernels, budget);
         Self { machine, symmetry, ranking, budget, scramble, workshop, phase, most_positions, open, expected }
@@ -76,7 +77,8 @@ impl<'a> Explorer<'a> {
 
     /// The layers by rising rank. Their targets are still ranks, not places in the list.
     pub fn explore(&self, seeds: &Seeds) -> Result<(Vec<Layer>, Counts), Halt> {
-        let (mut layers, mut counts) = (Vec::<Layer>::new(), Counts::default());
+        let mut layers = Vec::<Layer>::new();
+        let mut counts = Counts::default();
         if seeds.len(self.scramble.words) as u64 > self.most_positions {
             return Err(Halt::TooMany);
         }
@@ -98,7 +100,9 @@ impl<'a> Explorer<'a> {
 
     /// Expands a layer, and whatever that adds to it, until nothing is new.
     fn close(&self, rank: u64, mut keys: Sealed, counts: &mut Counts) -> Result<Layer, Halt> {
-        let (current, mut targets, words) = (Current(rank, &keys), BTreeSet::new(), self.scramble.words);
+        let current = Current(rank, &keys);
+        let mut targets = BTreeSet::new();
+        let words = self.scramble.words;
         let earlier_moves = counts.stored_moves;
         let tasks: Vec<_> = stretches(keys.len(), task_len(self.machine)).collect();
         let mut frontier = self.round(tasks.len(), counts, &mut targets, |worker, task| {
@@ -138,7 +142,8 @@ impl<'a> Explorer<'a> {
         targets: &mut BTreeSet<u64>,
         work: impl Fn(&mut Worker, usize) -> Result<(), Halt> + Sync,
     ) -> Result<Vec<Vec<u64>>, Halt> {
-        let (mut frontier, mut outboxes) = (Vec::new(), BTreeMap::<u64, Vec<Outbox>>::new());
+        let mut frontier = Vec::new();
+        let mut outboxes = BTreeMap::<u64, Vec<Outbox>>::new();
         for worker in in_parallel(0..tasks, Worker::default, work)? {
             *counts += worker.counts;
             worker.outboxes.into_iter().for_each(|(rank, outbox)| outboxes.entry(rank).or_default().push(outbox));
@@ -155,7 +160,8 @@ impl<'a> Explorer<'a> {
     }
 
     fn expand(&self, worker: &mut Worker, current: Current) -> Result<(), Halt> {
-        let (words, keys) = (self.scramble.words, std::mem::take(&mut worker.keys));
+        let words = self.scramble.words;
+        let keys = std::mem::take(&mut worker.keys);
         for keys in keys.chunks(self.machine.batch * words) {
             self.budget.check()?;
             self.machine.expand_sound(keys, &mut worker.expansion)?;
@@ -168,7 +174,8 @@ impl<'a> Explorer<'a> {
             self.rank_children(worker);
             if worker.ranks.iter().fold(0, |lower, &rank| lower | u64::from(rank < current.0)) != 0 {
                 let link = worker.ranks.iter().position(|&rank| rank < current.0).unwrap_or(0);
-                let (parent, child) = (worker.expansion.links[link].parent() * words, link * words);
+                let parent = worker.expansion.links[link].parent() * words;
+                let child = link * words;
                 return Err(Halt::Descent(Change::new(
                     &self.machine.layout,
                     &keys[parent..],
@@ -182,8 +189,10 @@ impl<'a> Explorer<'a> {
     }
 
     fn count(&self, keys: &[u64], Expansion { links, moving, registers, .. }: &mut Expansion) -> Counts {
-        let (order, len) = (self.symmetry.order() as u64, (keys.len() / self.scramble.words) as u64);
-        let (stored_moves, ended) = (links.len() as u64, len - moving.count() as u64);
+        let order = self.symmetry.order() as u64;
+        let len = (keys.len() / self.scramble.words) as u64;
+        let stored_moves = links.len() as u64;
+        let ended = len - moving.count() as u64;
         let mut counts =
             Counts { positions: order * len, moves: order * stored_moves, ended: order * ended, stored_moves };
         let OrbitSizes { short, sizes } = self.symmetry.orbit_sizes(len as usize, registers);
@@ -202,7 +211,8 @@ impl<'a> Explorer<'a> {
     }
 
     fn post_children(&self, worker: &mut Worker, current: Option<Current>) -> Result<()> {
-        let (mut children, mut ranks) = (&worker.expansion.children[..], &worker.ranks[..]);
+        let mut children = &worker.expansion.children[..];
+        let mut ranks = &worker.ranks[..];
         // The children of one move mostly share a rank, and come together. Often those of all the moves do.
         let uniform = ranks.iter().fold(0, |differ, rank| differ | rank ^ ranks[0]) == 0;
         while let Some(&rank) = ranks.first() {
@@ -232,7 +242,8 @@ impl<'a> Explorer<'a> {
         let expected = own.map_or(likely, Sealed::len);
         let set = Growing::new(&self.workshop, expected);
         if let Some(own) = own {
-            let (mut outbox, mut keys) = (Outbox::new(&set, false), Vec::new());
+            let mut outbox = Outbox::new(&set, false);
+            let mut keys = Vec::new();
             for indices in stretches(own.len(), task_len(self.machine)) {
                 own.read(indices, self.machine.kernels, &mut keys);
                 outbox.post(&keys)?;

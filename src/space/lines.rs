@@ -34,7 +34,8 @@ fn search(
     stop_at_fault: bool,
     budget: &Budget,
 ) -> Result<Option<Vec<Position>>> {
-    let (layout, phase) = (&machine.layout, budget.phase("searching positions", None));
+    let layout = &machine.layout;
+    let phase = budget.phase("searching positions", None);
     // Each position met, in order, with the one that it was first reached from. A start is its own.
     let mut met = IndexMap::<Key, usize, FxBuildHasher>::default();
     let line_to = |met: &IndexMap<Key, usize, FxBuildHasher>, last: usize| {
@@ -45,12 +46,14 @@ fn search(
         Ok(Some(line))
     };
     for start in starts {
-        let (key, own) = (layout.key(start), met.len());
+        let key = layout.key(start);
+        let own = met.len();
         if *met.entry(key[..].into()).or_insert(own) == own && wanted(&key)? {
             return line_to(&met, own);
         }
     }
-    let (mut done, mut expansion) = (0, Expansion::default());
+    let mut done = 0;
+    let mut expansion = Expansion::default();
     while done < met.len() {
         let batch = done..met.len().min(done + machine.batch);
         let keys: Vec<u64> = met[batch.clone()].keys().flatten().copied().collect();

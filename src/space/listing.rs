@@ -32,7 +32,8 @@ impl PositionGraph {
     }
 
     fn find(&self, key: &[u64]) -> Option<u32> {
-        let (mut low, mut len) = (0, self.keys.len() / self.layout.words);
+        let mut low = 0;
+        let mut len = self.keys.len() / self.layout.words;
         while len > 1 {
             low += if compare_keys(self.key(low + len / 2), key).is_le() { len / 2 } else { 0 };
             len -= len / 2;
@@ -102,7 +103,8 @@ impl Space {
 
     /// The graph on the positions that `keep` accepts.
     pub fn graph(&self, keep: &(dyn Fn(&Position) -> bool + Sync)) -> Result<PositionGraph> {
-        let (layout, words) = (self.machine.layout.clone(), self.scramble.words);
+        let layout = self.machine.layout.clone();
+        let words = self.scramble.words;
         let keys = self.sorted_keys(|key| keep(&layout.position(key)))?;
         if keys.len() / words > u32::MAX as usize {
             return Err(Error::limit(format!("a graph can have at most {} vertices", u32::MAX)));
@@ -121,7 +123,8 @@ impl Space {
     }
 
     fn successors(&self, graph: &PositionGraph, keys: &[u64]) -> Result<Vec<Vec<u32>>> {
-        let (words, mut expansion) = (self.scramble.words, Expansion::default());
+        let words = self.scramble.words;
+        let mut expansion = Expansion::default();
         let mut successors = vec![Vec::new(); keys.len() / words];
         for (keys, successors) in keys.chunks(self.machine.batch * words).zip(successors.chunks_mut(self.machine.batch))
         {

@@ -43,7 +43,9 @@ pub(crate) struct Batch {
 impl Batch {
     /// Keeps only the moves whose child's layer passes a test.
     pub fn keep(&mut self, words: usize, wanted: impl Fn(usize) -> bool) {
-        let (links, children, mut kept) = (&mut self.expansion.links, &mut self.expansion.children, 0);
+        let links = &mut self.expansion.links;
+        let children = &mut self.expansion.children;
+        let mut kept = 0;
         for i in 0..links.len() {
             (links[kept], self.layers[kept]) = (links[i], self.layers[i]);
             children[kept * words] = children[i * words];
@@ -162,7 +164,8 @@ impl Space {
         len: usize,
         targets: &[usize],
     ) -> impl ExactSizeIterator<Item = Range<usize>> + Clone + use<> {
-        let (layer, threads) = (&self.layers[layer], rayon::current_num_threads());
+        let layer = &self.layers[layer];
+        let threads = rayon::current_num_threads();
         let children = self.stored(targets) / POSITIONS_A_CHILD * 2 / threads.clamp(2, 8);
         let parents = children / layer.moves.div_ceil(layer.len() as u64).max(1) as usize;
         let tasks = len.div_ceil(parents.max(1)).next_multiple_of(threads).max(1);
@@ -184,8 +187,10 @@ impl Join<'_> {
     }
 
     fn scatter(&mut self, keys: &[u64]) {
-        let (scramble, part_bits, parts, tags) =
-            (self.space.scramble, self.part_bits, &mut self.parts[..], &self.tags[..]);
+        let scramble = self.space.scramble;
+        let part_bits = self.part_bits;
+        let parts = &mut self.parts[..];
+        let tags = &self.tags[..];
         self.space.machine.kernels.run_on(
             scramble.words,
             #[inline(always)]
@@ -206,7 +211,8 @@ impl Join<'_> {
 
     /// The same, telling `warm` of each stretch of a layer in which many children are about to be found.
     pub fn drain_warming(&mut self, present: bool, warm: &dyn Fn(usize, Range<usize>), visit: &mut dyn FnMut(Hits)) {
-        let (layers, mut found) = (&self.space.layers[..], [Found::default(); IN_FLIGHT]);
+        let layers = &self.space.layers[..];
+        let mut found = [Found::default(); IN_FLIGHT];
         self.space.machine.kernels.run_on(
             self.space.scramble.words,
             #[inline(always)]
@@ -252,7 +258,8 @@ fn search<'a>(
     found: &mut [Found; IN_FLIGHT],
     index: impl Fn(&[u64]) -> Option<Index<'a>>,
 ) -> usize {
-    let (mut buckets, mut count) = ([[0; 2]; IN_FLIGHT], 0);
+    let mut buckets = [[0; 2]; IN_FLIGHT];
+    let mut count = 0;
     for (record, bucket) in records.chunks_exact(1 + words).zip(&mut buckets) {
         if let Some(index) = index(record) {
             *bucket = index.bucket(record[1]);

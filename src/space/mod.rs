@@ -124,13 +124,17 @@ impl Space {
         starts: &Starts,
         limits: &Limits,
     ) -> Result<Self, Stop> {
-        let (budget, most) = (&limits.budget, limits.positions.unwrap_or(u64::MAX));
+        let budget = &limits.budget;
+        let most = limits.positions.unwrap_or(u64::MAX);
         let (seeds, listed) = match starts {
             Starts::These(positions) => (Seeds::these(&machine.layout, positions), Some(&positions[..])),
             Starts::All => (Seeds::all(machine, budget)?, None),
         };
-        let (mut effort, mut symmetry, mut ranking) = (Effort::Nothing, Symmetry::default(), Ranking::default());
-        let (mut sample, mut guesses) = (Vec::new(), 0);
+        let mut effort = Effort::Nothing;
+        let mut symmetry = Symmetry::default();
+        let mut ranking = Ranking::default();
+        let mut sample = Vec::new();
+        let mut guesses = 0;
         let (mut layers, counts) = loop {
             let bound = if effort == Effort::Nothing { small.min(most) } else { most };
             match Explorer::new(machine, &symmetry, &ranking, bound, budget).explore(&seeds) {
@@ -191,7 +195,8 @@ impl Space {
 
     /// How the space is stored and why, a sentence each.
     pub fn strategy(&self) -> Vec<String> {
-        let (order, layers) = (self.symmetry.order(), self.layers.len());
+        let order = self.symmetry.order();
+        let layers = self.layers.len();
         let stored: usize = self.layers.iter().map(Layer::len).sum();
         let exchange = if self.symmetry.exchanges_players() { ", with exchange of the players," } else { "" };
         let symmetry = match self.effort {

@@ -16,8 +16,10 @@ const MAX_DEPTH: u64 = 100_000;
 
 /// The number of sequences of so many moves.
 pub(crate) fn perft(machine: &Machine, from: &Position, depth: u64, budget: &Budget) -> Result<BigUint, Stop> {
-    let (words, phase) = (machine.layout.words, budget.phase("counting lines of play", None));
-    let (mut total, mut expansion) = (Dyadic::from(u64::from(depth == 0)), Expansion::default());
+    let words = machine.layout.words;
+    let phase = budget.phase("counting lines of play", None);
+    let mut total = Dyadic::from(u64::from(depth == 0));
+    let mut expansion = Expansion::default();
     // For each depth under way, the positions still to expand, with the number of ways to each.
     let mut levels = vec![(0, vec![(Key::from(machine.layout.key(from)), Dyadic::ONE)])];
     while let Some((made, mut level)) = levels.pop().filter(|_| depth > 0) {

@@ -109,12 +109,15 @@ impl Default for Ranking {
 impl Ranking {
     pub fn guess(machine: &Machine, sample: &[Change]) -> Self {
         let layout = &machine.layout;
-        let (candidates, mut level) = (candidates(machine), sample.iter().collect::<Vec<_>>());
-        let (mut sums, mut values) = (Vec::new(), 1u64);
+        let candidates = candidates(machine);
+        let mut level = sample.iter().collect::<Vec<_>>();
+        let mut sums = Vec::new();
+        let mut values = 1u64;
         loop {
             let mut steady: Vec<&Measure> = candidates.iter().rev().collect();
             steady.retain(|measure| level.iter().all(|change| measure.rise(change, layout) >= 0));
-            let (mut sum, mut top) = (Vec::new(), 0);
+            let mut sum = Vec::new();
+            let mut top = 0;
             loop {
                 let fits = |measure: &&Measure| {
                     values == 1 || values.saturating_mul(1 + top + measure.top(layout)) <= FINER_RANKS
@@ -143,7 +146,8 @@ impl Ranking {
     fn from_sums(sums: &[(Vec<&Measure>, u64)], values: u64, layout: &Layout) -> Self {
         let coarseness = values.div_ceil(MAX_RANKS).next_power_of_two().ilog2();
         let mut ranking = Self { coarseness, ranks: ((values - 1) >> coarseness) as usize + 1, ..Self::default() };
-        let (mut factor, mut measures) = (values, Vec::new());
+        let mut factor = values;
+        let mut measures = Vec::new();
         for (sum, values) in sums {
             factor /= values;
             measures.extend(sum.iter().map(|&measure| (measure, factor)));
@@ -153,7 +157,8 @@ impl Ranking {
             let weight = |code| {
                 measures.iter().map(|(measure, factor)| factor * measure.weight(slot, code, layout)).sum::<u64>()
             };
-            let (field, size) = (layout.field(slot), layout.sizes[slot.index()]);
+            let field = layout.field(slot);
+            let size = layout.sizes[slot.index()];
             let of_bit = |bit: usize| weight(1 << bit).wrapping_sub(weight(0));
             let by_bits = |code| {
                 (0..field.len()).filter(|bit| code >> bit & 1 == 1).map(of_bit).fold(weight(0), u64::wrapping_add)
@@ -251,8 +256,11 @@ pub(super) fn sample(
     mut keys: Vec<u64>,
     budget: &Budget,
 ) -> Result<Vec<Change>> {
-    let (mut random, mut expansion, mut changes) = (fastrand::Rng::with_seed(0), Expansion::default(), Vec::new());
-    let (words, width) = (machine.layout.words, SAMPLE_WIDTH.min(machine.batch));
+    let mut random = fastrand::Rng::with_seed(0);
+    let mut expansion = Expansion::default();
+    let mut changes = Vec::new();
+    let words = machine.layout.words;
+    let width = SAMPLE_WIDTH.min(machine.batch);
     keys.truncate(width * words);
     symmetry.canonicalise(&mut keys, &mut expansion.registers);
     for _ in 0..SAMPLE_DEPTH {

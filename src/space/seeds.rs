@@ -69,7 +69,8 @@ impl Seeds {
 
     /// Some of the keys, from all over.
     pub fn sample(&self, words: usize, count: usize) -> Vec<u64> {
-        let (mut random, mut sample) = (fastrand::Rng::with_seed(0), Vec::new());
+        let mut random = fastrand::Rng::with_seed(0);
+        let mut sample = Vec::new();
         for _ in 0..count {
             let Some((prefix, endings)) = random.choice(&self.prefixes) else { break };
             sample.extend(
@@ -80,7 +81,9 @@ impl Seeds {
     }
 
     fn add_pruned(&mut self, machine: &Machine, ground: &Ground, mover: u8, budget: &Budget) -> Result<()> {
-        let (layout, side, mut terms) = (&machine.layout, &ground.sides[usize::from(mover)], ground.terms.clone());
+        let layout = &machine.layout;
+        let side = &ground.sides[usize::from(mover)];
+        let mut terms = ground.terms.clone();
         let wanted = terms.or(side.invariant, side.invariant_fault);
         let split =
             (0..=layout.sizes.len()).rev().take_while(|&first| combinations(layout, first) <= TAIL_COMBINATIONS).last();
@@ -110,8 +113,10 @@ impl Seeds {
             }
             levels.push(next);
         }
-        let (gauge, tails) = (Gauge::new(&terms, &[wanted], layout, machine.kernels)?, every_tail(layout, split));
-        let (first_ending, mut registers) = (self.endings.len(), Registers::default());
+        let gauge = Gauge::new(&terms, &[wanted], layout, machine.kernels)?;
+        let tails = every_tail(layout, split);
+        let first_ending = self.endings.len();
+        let mut registers = Registers::default();
         for last in levels[split].values_mut() {
             let mut endings = Vec::new();
             for tails in tails.chunks(LANES * layout.words) {
@@ -157,7 +162,8 @@ impl Seeds {
                 &format!("at most {SLOW_COMBINATIONS} can be tried when the rules are not ground"),
             ));
         }
-        let (prefix, mut endings) = (layout.key(&Position { slots: Vec::new(), mover }), Vec::new());
+        let prefix = layout.key(&Position { slots: Vec::new(), mover });
+        let mut endings = Vec::new();
         for tail in every_tail(layout, 0).chunks_exact(layout.words) {
             budget.check()?;
             match referee.meets_invariants(&Position { mover, ..layout.position(tail) }) {

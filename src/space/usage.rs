@@ -28,7 +28,8 @@ impl Space {
             Gauge::new(&ground.terms, &conditions.collect::<Vec<Term>>(), &self.machine.layout, self.machine.kernels)?;
         let threads = self.each_orbit(<(Usage, Registers)>::default, |(usage, registers), _, orbits| {
             for keys in orbits.keys.chunks(LANES * gauge.words) {
-                let (reading, mut roots) = (gauge.read(keys, registers), 0..);
+                let reading = gauge.read(keys, registers);
+                let mut roots = 0..;
                 for (mover, side) in ground.sides.iter().enumerate() {
                     let moving = reading.moving(mover);
                     let mut playing = moving;

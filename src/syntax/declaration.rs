@@ -18,7 +18,8 @@ pub(super) fn declaration(node: &Node) -> Result<Declaration> {
         Rule::param => DeclarationKind::Param(node.name(), first()?),
         Rule::definition => {
             let names = node.find(Rule::parameters).and_then(|parameters| parameters.find(Rule::names));
-            let (name, parameters) = (node.name(), names.map(|names| names.names()).unwrap_or_default());
+            let name = node.name();
+            let parameters = names.map(|names| names.names()).unwrap_or_default();
             match node.find(Rule::block) {
                 Some(body) => DeclarationKind::Procedure { name, parameters, body: block(body)? },
                 None => DeclarationKind::Let { name, parameters, body: asked()? },
@@ -86,7 +87,8 @@ fn statement(node: &Node) -> Result<Statement> {
     let value = || expression(&node.child(Rule::expression));
     let kind = match node.rule() {
         Rule::assignment => {
-            let (name, subscript) = (node.name(), node.find(Rule::subscript));
+            let name = node.name();
+            let subscript = node.find(Rule::subscript);
             let target = subscript.as_ref().map_or(name.span.clone(), |subscript| name.span.to(&subscript.span()));
             let indices = subscript.map_or(Ok(Vec::new()), |subscript| expressions(&subscript))?;
             let effect = match node.child(Rule::assign).text() {

@@ -68,7 +68,8 @@ fn tighter_than<'a>(
 ) -> Result<Expr> {
     let mut left = operand(parts, prefixes)?;
     while let Some(level) = parts.peek().map(|next| operator(next).1).filter(|&level| level > floor) {
-        let (mut rest, mut span) = (Vec::new(), left.span.clone());
+        let mut rest = Vec::new();
+        let mut span = left.span.clone();
         while let Some(sign) = parts.next_if(|next| operator(next).1 == level) {
             if !rest.is_empty() && matches!(level, Precedence::Comparison | Precedence::Range) {
                 return Err(chained(level, &sign));
@@ -165,7 +166,8 @@ fn primary(node: Node) -> Result<Expr> {
 fn comprehension(node: &Node) -> Result<Option<Expr>> {
     let Some(written) = node.find(Rule::clauses) else { return Ok(None) };
     let item = expression(&node.child(Rule::expression))?;
-    let (mut clauses, mut generator) = (Vec::new(), written.span());
+    let mut clauses = Vec::new();
+    let mut generator = written.span();
     for part in written.children() {
         match part.rule() {
             Rule::FOR => generator = part.span(),

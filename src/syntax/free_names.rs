@@ -21,7 +21,9 @@ impl Expr {
     }
 
     fn free(&self, with_calls: bool) -> Vec<&str> {
-        let (mut free, mut bound, mut pending) = (Vec::new(), Vec::new(), vec![Step::Visit(self)]);
+        let mut free = Vec::new();
+        let mut bound = Vec::new();
+        let mut pending = vec![Step::Visit(self)];
         while let Some(step) = pending.pop() {
             match step {
                 Step::Bind(name) => bound.push(name),

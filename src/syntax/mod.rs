@@ -38,7 +38,9 @@ const STACK_SIZE: usize = 32 << 20;
 /// Reads a rule file, or any other run of declarations. Mistakes in different declarations are all reported.
 pub(crate) fn parse_declarations(source: &Arc<Source>) -> Result<Vec<Declaration>> {
     with_deep_stack(|| {
-        let (mut declarations, mut errors, mut offset) = (Vec::new(), Vec::new(), 0);
+        let mut declarations = Vec::new();
+        let mut errors = Vec::new();
+        let mut offset = 0;
         while errors.len() < ERROR_LIMIT {
             match parse(Rule::next_declaration, source, offset) {
                 Ok(node) if node.rule() == Rule::EOI => break,

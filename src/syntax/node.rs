@@ -53,7 +53,9 @@ impl<'a> Node<'a> {
     }
 
     pub fn children(&self) -> impl Iterator<Item = Self> + use<'a> {
-        let (source, offset, depth) = (self.source, self.offset, self.depth);
+        let source = self.source;
+        let offset = self.offset;
+        let depth = self.depth;
         self.pair.clone().into_inner().map(move |pair| Self { pair, source, offset, depth })
     }
 

@@ -88,7 +88,9 @@ pub(crate) fn is_name_part(c: char) -> bool {
 }
 
 pub(crate) fn tokens(text: &str) -> impl Iterator<Item = Token<'_>> {
-    let (mut at, mut line, mut indent) = (0, 0, 0);
+    let mut at = 0;
+    let mut line = 0;
+    let mut indent = 0;
     std::iter::from_fn(move || {
         let rest = text[at..].trim_start_matches(|c: char| c.is_whitespace() || c == '\u{feff}');
         let start = text.len() - rest.len();
@@ -141,7 +143,8 @@ fn string(rest: &str) -> (TokenKind, usize) {
 
 /// Whether the text stops in the middle of something, so that a prompt should ask for another line.
 pub(crate) fn is_unfinished(text: &str) -> bool {
-    let (mut depth, mut last) = (0, "");
+    let mut depth = 0;
+    let mut last = "";
     for token in code(text) {
         depth += i64::from(token.closer().is_some()) - i64::from(token.closes());
         if depth < 0 || token.kind == TokenKind::UnclosedString {

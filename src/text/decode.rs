@@ -65,7 +65,8 @@ pub(crate) fn composed(text: &str) -> Cow<'_, str> {
 /// UTF-16 shows itself by the zero halves of its spaces, digits and line ends.
 fn guess_encoding(bytes: &[u8]) -> &'static Encoding {
     let zeros = |parity: usize| bytes.iter().take(4096).skip(parity).step_by(2).filter(|&&byte| byte == 0).count();
-    let (even, odd) = (zeros(0), zeros(1));
+    let even = zeros(0);
+    let odd = zeros(1);
     let many = bytes.len().min(4096) / 8;
     if odd > many && odd > 8 * even {
         UTF_16LE

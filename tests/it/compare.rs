@@ -131,7 +131,8 @@ fn changes_match_a_position_by_position_count_with_and_without_symmetry() {
         pairs.map(|pair| (pair[0].to_string(), pair[1].to_string())).collect::<HashMap<_, _>>()
     };
     let lopsided = ["--rule", "forbid slide when from == @a1"];
-    let (base, other) = (outcomes(&[]), outcomes(&lopsided));
+    let base = outcomes(&[]);
+    let other = outcomes(&lopsided);
     let shared = base.keys().filter(|position| other.contains_key(*position));
     let expected = [shared.clone().count(), shared.filter(|position| base[*position] != other[*position]).count()];
     let compared = |engine: &[&str]| {

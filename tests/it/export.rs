@@ -119,7 +119,8 @@ fn the_table_has_the_published_counts_and_best_moves_that_keep_their_word() {
     let table: BTreeMap<_, _> = rows[1..].iter().map(|row| (row[0].clone(), row)).collect();
     assert_eq!((table.len(), rows.iter().filter(|row| row[1] == "drawn").count()), (5390, 1208));
     for row in table.values().filter(|row| !row[3].is_empty()) {
-        let (mut cells, mover) = (row[0].clone().into_bytes(), row[0].as_bytes()[12]);
+        let mut cells = row[0].clone().into_bytes();
+        let mover = row[0].as_bytes()[12];
         let sites: Vec<_> = row[3][6..].split(", ").map(str::as_bytes).collect();
         for (site, piece) in sites.iter().rev().zip([mover, b'.']) {
             cells[usize::from(4 * (b'3' - site[1]) + site[0] - b'a')] = piece;
@@ -162,7 +163,8 @@ fn tables_of_puzzles_of_scores_and_from_a_position() {
 
 #[test]
 fn graphs_read_back_equal() {
-    let (anything, simple) = (&["dot", "graphml", "csv"][..], &["g6", "s6", "dot", "graphml", "csv"][..]);
+    let anything = &["dot", "graphml", "csv"][..];
+    let simple = &["g6", "s6", "dot", "graphml", "csv"][..];
     // The six-bit formats keep the order of sites, but not that of edges.
     let unordered = "[sites_of(g), sorted([sorted([index_of(sites_of(g), s) for s in ends(e)]) for e in edges_of(g)])]";
     for (game, graph, formats, view) in [

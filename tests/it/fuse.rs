@@ -30,7 +30,8 @@ fn the_steps_come_in_order() {
 fn the_cuts_are_those_that_play_finds() {
     let picture = "graph { ground - a - b - ground, b - c - d - e - c, a - f, a - f, d - d, e - g - h }";
     for target in 0..6 {
-        let (set, question) = (format!("picture={picture}"), format!("[played for each option if grundy == {target}]"));
+        let set = format!("picture={picture}");
+        let question = format!("[played for each option if grundy == {target}]");
         let played = torere(["eval", "green-hackenbush", &question, "--set", &set]).stdout();
         let cuts = fused(picture, &["--target", &target.to_string()])["cuts"].clone();
         let cuts: Vec<_> =

@@ -28,7 +28,8 @@ const FORBIDDEN: &[(&str, &str)] = &[("space", "rules"), ("space", "syntax"), ("
 
 /// Every file in a folder of the project, at any depth, in order.
 pub fn files_under(folder: &str) -> Vec<PathBuf> {
-    let (mut files, mut waiting) = (Vec::new(), vec![project(folder)]);
+    let mut files = Vec::new();
+    let mut waiting = vec![project(folder)];
     while let Some(path) = waiting.pop() {
         if path.is_dir() {
             waiting.extend(fs::read_dir(&path).unwrap().map(|entry| entry.unwrap().path()));

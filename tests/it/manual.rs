@@ -34,7 +34,8 @@ struct Block {
 impl Page {
     fn read(path: PathBuf) -> Self {
         let text = fs::read_to_string(&path).unwrap();
-        let (mut blocks, mut prose) = (Vec::new(), Vec::new());
+        let mut blocks = Vec::new();
+        let mut prose = Vec::new();
         let mut lines = text.lines().zip(1..);
         while let Some((first, line)) = lines.next() {
             if let Some(language) = first.strip_prefix("```") {
@@ -65,7 +66,9 @@ impl Page {
             for Example { command, expected } in examples {
                 let printed = shell(&command, folder.path());
                 if !matches(&expected, &printed.lines().map(str::trim_end).collect::<Vec<_>>()) {
-                    let (page, line, expected) = (self.path.display(), block.line, expected.join("\n"));
+                    let page = self.path.display();
+                    let line = block.line;
+                    let expected = expected.join("\n");
                     writeln!(failures, "{page}:{line}: $ {command}\n-- shown\n{expected}\n-- printed\n{printed}")
                         .unwrap();
                 }

@@ -42,7 +42,8 @@ fn notation(counters: &[usize]) -> String {
 
 /// Plays Happy 8 without the engine.
 fn turn_circles(counters: &mut [usize], moves: &Json) {
-    let (last, n) = (counters.len() - 1, counters.len() / 2 - 1);
+    let last = counters.len() - 1;
+    let n = counters.len() / 2 - 1;
     for played in arguments(moves) {
         let places: Vec<usize> = match played[0] {
             "left" => [last].into_iter().chain(0..=n).collect(),
@@ -64,7 +65,8 @@ fn slide_tiles(tiles: &mut [usize], moves: &Json) {
     let side = tiles.len().isqrt();
     let cell = |site: &str| (side - site[1..].parse::<usize>().unwrap(), usize::from(site.as_bytes()[0] - b'a'));
     for played in arguments(moves) {
-        let (from, to) = (cell(played[0]), cell(played[1]));
+        let from = cell(played[0]);
+        let to = cell(played[1]);
         assert_eq!((from.0.abs_diff(to.0) + from.1.abs_diff(to.1), tiles[to.0 * side + to.1]), (1, 0));
         tiles.swap(from.0 * side + from.1, to.0 * side + to.1);
     }

@@ -54,7 +54,8 @@ impl Run {
             .output()
             .unwrap();
         let text = |bytes| String::from_utf8(bytes).unwrap();
-        let (stdout, stderr) = (text(output.stdout), text(output.stderr));
+        let stdout = text(output.stdout);
+        let stderr = text(output.stderr);
         let code = output.status.code().unwrap_or_else(|| panic!("{:?} was killed\n{stderr}", self.args));
         Finished { code, stdout, stderr, folder: self.folder }
     }

@@ -235,7 +235,8 @@ fn add(graph: &mut Builder, columns: &Columns, row: &Row, text: Text) -> Result<
                 .advise(format!("for a site with no edge, use CSV with a `type` column that says `{SITE}`, or DOT")))
         }
         _ => {
-            let (from, to) = (graph.site(from)?, graph.site(to)?);
+            let from = graph.site(from)?;
+            let to = graph.site(to)?;
             graph.link(from, to, kind == Kind::Arc || row.arrow, tag)
         }
     }

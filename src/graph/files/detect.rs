@@ -112,7 +112,8 @@ fn delimiter(lines: &[&str], extension: &str) -> Option<u8> {
 
 /// A line without its comment, nor what it has within quotes and brackets.
 fn outside_brackets(line: &str) -> String {
-    let (mut depth, mut quoted) = (0u32, false);
+    let mut depth = 0u32;
+    let mut quoted = false;
     let outside = |&c: &char| {
         match c {
             '"' => quoted = !quoted,

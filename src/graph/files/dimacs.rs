@@ -33,7 +33,8 @@ pub(super) fn read(text: Text) -> Result<Graph> {
     }
     let number =
         |word: &str| word.parse::<u128>().map_err(|_| text.refuse(word, format!("`{word}` should be a whole number")));
-    let (order, size) = (number(order)?, number(size)?);
+    let order = number(order)?;
+    let size = number(size)?;
     check_size("this graph", order, 0).map_err(|error| text.point(error, heading))?;
     let mut graph = Builder::default();
     for vertex in 1..=order {
@@ -48,7 +49,8 @@ pub(super) fn read(text: Text) -> Result<Graph> {
 
     // Many files list each edge from both ends.
     let mut edges = FxHashMap::default();
-    let (mut listed, mut repeats) = (0, 0);
+    let mut listed = 0;
+    let mut repeats = 0;
     for (line, words) in statements {
         text.budget.check()?;
         let (directed, from, to, rest) = match words[..] {
@@ -68,7 +70,9 @@ pub(super) fn read(text: Text) -> Result<Graph> {
                 );
             }
         };
-        let (from, to, tag) = (vertex(from)?, vertex(to)?, rest.first().copied());
+        let from = vertex(from)?;
+        let to = vertex(to)?;
+        let tag = rest.first().copied();
         listed += 1;
         match if directed { None } else { edges.insert((from.min(to), from.max(to)), tag) } {
             None => graph.link(from, to, directed, tag).map_err(|error| text.point(error, line))?,

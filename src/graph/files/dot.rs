@@ -130,7 +130,9 @@ impl<'a> Reader<'a> {
         let parts: Vec<Pair> = graph.into_inner().collect();
         let says = |rule| parts[0].clone().into_inner().any(|word| word.as_rule() == rule);
         let (builder, nodes, edges, known) = Default::default();
-        let (directed, strict, scopes) = (says(Rule::digraph), says(Rule::strict), vec![Scope::default()]);
+        let directed = says(Rule::digraph);
+        let strict = says(Rule::strict);
+        let scopes = vec![Scope::default()];
         let mut reader = Self { text, directed, strict, builder, nodes, edges, known, scopes };
         reader.body(parts[1].clone())?;
         for (site, attributes) in (0..).zip(&reader.nodes) {
@@ -171,7 +173,9 @@ impl<'a> Reader<'a> {
     }
 
     fn chain(&mut self, parts: Vec<Pair<'a>>) -> Result<()> {
-        let (mut ends, mut stated, mut operator) = (Vec::new(), Attributes::default(), None);
+        let mut ends = Vec::new();
+        let mut stated = Attributes::default();
+        let mut operator = None;
         let lists_nodes = parts[0].as_rule() == Rule::nodes;
         for part in parts {
             match part.as_rule() {

@@ -34,7 +34,8 @@ pub(super) fn read(text: Text) -> Result<Vec<Graph>> {
 
 fn explain(text: Text, xml: &str, failure: &roxmltree::Error) -> Error {
     use roxmltree::Error::{UnclosedRootNode, UnexpectedEndOfStream};
-    let (message, place) = (failure.to_string(), failure.pos());
+    let message = failure.to_string();
+    let place = failure.pos();
     if let (UnclosedRootNode | UnexpectedEndOfStream, Some(last)) = (failure, text.lines().last()) {
         return text.refuse(last, "the file ends before its XML does");
     }
@@ -102,7 +103,9 @@ impl<'a> Reader<'a> {
     fn graph(&self, graph: Node<'a, 'a>) -> Result<Graph> {
         // What lies within `data` belongs to other programs, whatever its name.
         let own = |node: &Node| node.is_element() && !node.ancestors().any(|above| is(above, "data"));
-        let (mut builder, mut sites, mut edges) = (Builder::default(), FxHashMap::default(), Vec::new());
+        let mut builder = Builder::default();
+        let mut sites = FxHashMap::default();
+        let mut edges = Vec::new();
         for element in graph.descendants().filter(own) {
             self.text.budget.check()?;
             match element.tag_name().name() {

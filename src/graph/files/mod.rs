@@ -45,7 +45,8 @@ pub(crate) fn load(path: &Path, budget: &Budget) -> Result<Graph> {
 
 /// Every graph in a file.
 pub(crate) fn read_all(path: &Path, budget: &Budget) -> Result<Vec<Graph>> {
-    let (mut graphs, mut parts) = (Vec::new(), 0);
+    let mut graphs = Vec::new();
+    let mut parts = 0;
     for graph in file(path, budget)? {
         let graph = graph?;
         parts += graph.order() + graph.size();

@@ -65,8 +65,8 @@ impl Line<'_> {
         }
         let start = text.floor_char_boundary(range.start);
         let end = text.ceil_char_boundary(range.end.min(start + 2 * CONTEXT));
-        let (from, to) =
-            (text.floor_char_boundary(start.saturating_sub(CONTEXT)), text.ceil_char_boundary(end + CONTEXT));
+        let from = text.floor_char_boundary(start.saturating_sub(CONTEXT));
+        let to = text.ceil_char_boundary(end + CONTEXT);
         let mut excerpt = "\n".repeat(number.saturating_sub(2));
         if number > 1 {
             excerpt += &previous[..previous.floor_char_boundary(2 * CONTEXT)];

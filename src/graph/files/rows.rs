@@ -32,7 +32,9 @@ pub(super) fn needs_apostrophe(cell: &str) -> bool {
 pub(super) fn delimited(text: Text<'_>, delimiter: u8) -> Result<Vec<Row<'_>>> {
     let mut reader = csv::ReaderBuilder::new();
     let mut reader = reader.has_headers(false).flexible(true).delimiter(delimiter).from_reader(text.content.as_bytes());
-    let (mut rows, mut record, mut start) = (Vec::new(), csv::StringRecord::new(), 0);
+    let mut rows = Vec::new();
+    let mut record = csv::StringRecord::new();
+    let mut start = 0;
     loop {
         text.budget.check()?;
         let more = reader.read_record(&mut record);
@@ -68,7 +70,8 @@ pub(super) fn spaced(text: Text<'_>) -> Result<Vec<Row<'_>>> {
     let mut rows = Vec::new();
     for line in text.lines().filter(|line| !is_comment(line)) {
         text.budget.check()?;
-        let (mut words, mut gaps) = (Vec::new(), Vec::new());
+        let mut words = Vec::new();
+        let mut gaps = Vec::new();
         let mut rest = line.trim_end_matches([';', ' ']);
         while !rest.is_empty() && !rest.starts_with('#') {
             let length = word_length(rest).ok_or_else(|| text.refuse(rest, "this bracket or quote is never closed"))?;
@@ -112,7 +115,9 @@ pub(super) fn spaced(text: Text<'_>) -> Result<Vec<Row<'_>>> {
 
 /// A word runs to the next space, but one that opens with a quote or a bracket runs at least to the matching one.
 fn word_length(rest: &str) -> Option<usize> {
-    let (mut depth, mut quote, mut escaped) = (0, None, false);
+    let mut depth = 0;
+    let mut quote = None;
+    let mut escaped = false;
     let closed = |c: char| {
         match (quote, c) {
             _ if std::mem::take(&mut escaped) => {}

@@ -27,8 +27,11 @@ fn without_header(line: &[u8]) -> &[u8] {
 }
 
 pub(super) fn graphs(name: &str, mut input: impl BufRead + Send + 'static, budget: &Budget) -> Graphs {
-    let (name, budget) = (name.to_owned(), budget.clone());
-    let (mut line, mut previous, mut number) = (Vec::new(), Vec::new(), 0);
+    let name = name.to_owned();
+    let budget = budget.clone();
+    let mut line = Vec::new();
+    let mut previous = Vec::new();
+    let mut number = 0;
     let mut last: Option<Decoded> = None;
     let mut next = move || loop {
         std::mem::swap(&mut line, &mut previous);
@@ -102,7 +105,8 @@ fn bit(data: &[u8], index: usize) -> bool {
 fn matrix_edges(order: u64, data: &[u8], directed: bool, format: &str) -> Result<Vec<Edge>> {
     let n = u128::from(order);
     let bits = if directed { n * n } else { n * n.saturating_sub(1) / 2 };
-    let (needed, found) = (bits.div_ceil(6), data.len() as u128);
+    let needed = bits.div_ceil(6);
+    let found = data.len() as u128;
     if found != needed {
         let fault = if found < needed { "is cut short" } else { "is too long" };
         return Err(Error::input(format!(
@@ -128,8 +132,11 @@ fn width(order: usize) -> usize {
 }
 
 fn sparse_edges(order: usize, data: &[u8]) -> Result<Vec<Edge>> {
-    let (width, bits) = (width(order), 6 * data.len());
-    let (mut edges, mut current, mut at) = (Vec::new(), 0, 0);
+    let width = width(order);
+    let bits = 6 * data.len();
+    let mut edges = Vec::new();
+    let mut current = 0;
+    let mut at = 0;
     while at + 1 + width <= bits {
         let vertex = (1..=width).fold(0, |vertex, i| vertex << 1 | usize::from(bit(data, at + i)));
         current += usize::from(bit(data, at));
@@ -242,10 +249,12 @@ pub(super) fn digraph6(graph: &Graph) -> String {
 
 /// The graph has to be undirected.
 pub(super) fn sparse6(graph: &Graph) -> String {
-    let (order, width) = (graph.order(), width(graph.order()));
+    let order = graph.order();
+    let width = width(graph.order());
     let mut edges: Vec<(usize, usize)> = graph.edges().map(ends).collect();
     edges.sort_unstable();
-    let (mut bits, mut current) = (Bits::new(":", order), 0);
+    let mut bits = Bits::new(":", order);
+    let mut current = 0;
     for (high, low) in edges {
         if high > current + 1 {
             bits.push(1, 1);

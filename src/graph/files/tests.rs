@@ -186,7 +186,8 @@ fn named_graphs_read_back_the_same() {
             let site = builder.site(names[rng.usize(..names.len())]).unwrap();
             tag(&mut rng).filter(|_| rng.bool()).inspect(|tag| builder.tag_site(site, tag));
         }
-        let (order, arcs) = (builder.order() as u32, rng.u8(..3));
+        let order = builder.order() as u32;
+        let arcs = rng.u8(..3);
         for _ in 0..rng.usize(..6) {
             builder.link(rng.u32(..order), rng.u32(..order), rng.u8(..2) < arcs, tag(&mut rng)).unwrap();
         }
@@ -206,7 +207,8 @@ fn numbered_graphs_read_back_the_same_or_are_refused() {
     };
     let mut rng = fastrand::Rng::with_seed(2);
     for round in 0..2000 {
-        let (order, directed) = ([1, 2, 3, 4, 8, 16, 17, 62, 63, 64][round % 10], round % 3 == 0);
+        let order = [1, 2, 3, 4, 8, 16, 17, 62, 63, 64][round % 10];
+        let directed = round % 3 == 0;
         let mut builder = Builder::numbered(order as usize).unwrap();
         for _ in 0..rng.usize(1..6) {
             builder.link(rng.u32(..order), rng.u32(..order), directed, None).unwrap();

@@ -174,7 +174,8 @@ fn dot(graph: &Graph, styling: &Styling, out: &mut dyn Write) -> io::Result<()> 
             None => Vec::new(),
         };
         attributes.extend((directed && !edge.directed).then(|| "dir=none".to_owned()));
-        let (from, to) = (id(&graph.name(edge.from)), id(&graph.name(edge.to)));
+        let from = id(&graph.name(edge.from));
+        let to = id(&graph.name(edge.to));
         writeln!(out, "  {from} {} {to}{};", if directed { "->" } else { "--" }, list(attributes))?;
     }
     writeln!(out, "}}")
@@ -242,7 +243,8 @@ fn csv(graph: &Graph, out: &mut dyn Write) -> io::Result<()> {
     };
     row(["source", "target", "colour", "type", PLACES[0], PLACES[1]])?;
     for (number, Edge { from, to, directed }) in (0..).zip(graph.edges()) {
-        let (tag, kind) = (graph.edge_tag(number).unwrap_or(""), if directed { "Directed" } else { "Undirected" });
+        let tag = graph.edge_tag(number).unwrap_or("");
+        let kind = if directed { "Directed" } else { "Undirected" };
         row([&graph.name(from), &graph.name(to), tag, kind, &from.to_string(), &to.to_string()])?;
     }
     for site in listed {

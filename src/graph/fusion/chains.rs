@@ -63,7 +63,8 @@ impl Trie {
     }
 
     fn value(&self, leaf: u32) -> u32 {
-        let (mut node, mut path) = (leaf, 0);
+        let mut node = leaf;
+        let mut path = 0;
         while node != 0 {
             let parent = self.nodes[node as usize].parent;
             path = path << 1 | u32::from(self.nodes[parent as usize].children[1] == node);

@@ -65,7 +65,8 @@ impl Fusion {
     /// Tags play no part: every edge is green.
     pub fn new(graph: &Graph, ground: &[Vertex]) -> Result<Self> {
         if let Some(arc) = graph.edges().find(|edge| edge.directed) {
-            let (from, to) = (graph.name(arc.from), graph.name(arc.to));
+            let from = graph.name(arc.from);
+            let to = graph.name(arc.to);
             let error = Error::input(format!("a Hackenbush picture has no arcs, but this graph has `{from} -> {to}`"));
             return Err(error.advise(format!("write it as an edge, `{from} - {to}`")));
         }
@@ -93,7 +94,8 @@ impl Fusion {
         }
         let ends = (0..graph.size() as EdgeId).flat_map(|id| [(graph.edge(id).from, id), (graph.edge(id).to, id)]);
         let incident = Digraph::from_arcs(graph.order(), ends);
-        let (mut nodes, mut chords) = (vec![Node::default()], Vec::new());
+        let mut nodes = vec![Node::default()];
+        let mut chords = Vec::new();
         let mut walked = vec![false; graph.size()];
         let mut path: Vec<_> = ground.iter().rev().map(|&site| (site, 0, incident.successors(site).iter())).collect();
         while let Some(&mut (site, node, ref mut edges)) = path.last_mut() {

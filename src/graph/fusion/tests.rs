@@ -30,7 +30,8 @@ fn values_and_cuts_agree_with_play() {
     for round in 0..700 {
         let graph = random_graph(&mut random, 1 + round % 8, round % 11, 0.0, true);
         let ground: Vec<_> = (0..=round % 3).map(|_| random.u32(graph.sites())).collect();
-        let (fusion, values) = (Fusion::new(&graph, &ground).unwrap(), by_play(&graph, &ground));
+        let fusion = Fusion::new(&graph, &ground).unwrap();
+        let values = by_play(&graph, &ground);
         let whole = values.len() - 1;
         assert_eq!(fusion.value(), values[whole], "{graph} on {ground:?}");
         assert_cuts(&graph, &fusion, |edge| values[whole ^ 1 << edge]);

@@ -13,7 +13,8 @@ use crate::graph::Vertex;
 pub(super) fn clique_cover(graph: &Sparse) -> usize {
     let mut degrees: Vec<_> = graph.vertices().map(|v| Some(graph.neighbours(v).len() as u32)).collect();
     let mut queue: BinaryHeap<_> = degrees.iter().copied().zip(graph.vertices()).map(Reverse).collect();
-    let (mut cliques, mut joinable) = (0, Vec::new());
+    let mut cliques = 0;
+    let mut joinable = Vec::new();
     while let Some(Reverse((degree, first))) = queue.pop() {
         if degrees[first as usize] != degree {
             continue;
@@ -40,7 +41,8 @@ pub(super) fn clique_cover(graph: &Sparse) -> usize {
 /// The size of a greedy independent set, which always takes a vertex of the least degree.
 pub(super) fn greedy_set(graph: &Sparse) -> usize {
     let (mut graph, mut changed) = (graph.clone(), graph.vertices().collect::<Vec<_>>());
-    let (mut queue, mut size) = (BinaryHeap::new(), 0);
+    let mut queue = BinaryHeap::new();
+    let mut size = 0;
     loop {
         queue.extend(changed.drain(..).map(|v| Reverse((graph.neighbours(v).len(), v))));
         let Some(Reverse((_, v))) = queue.pop() else { return size };
@@ -78,7 +80,8 @@ fn most_steps(graph: &Sparse, budget: &Budget) -> Result<(Steps, Steps)> {
         }
         queue.clear();
         queue.push(root);
-        let (mut done, mut end) = (0, None);
+        let mut done = 0;
+        let mut end = None;
         while let (Some(&v), None) = (queue.get(done), end) {
             done += 1;
             for &w in graph.neighbours(v) {

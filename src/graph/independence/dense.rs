@@ -46,8 +46,10 @@ impl Search<'_> {
         self.budget.check()?;
         self.best = self.best.max(size);
         // Each vertex with the most that a set can reach with it and those before it.
-        let (mut bounded, mut bound) = (Vec::new(), size);
-        let (mut uncovered, mut joinable) = (candidates.clone(), candidates.clone());
+        let mut bounded = Vec::new();
+        let mut bound = size;
+        let mut uncovered = candidates.clone();
+        let mut joinable = candidates.clone();
         while !uncovered.is_clear() {
             bound += 1;
             joinable.clone_from(&uncovered);

@@ -57,7 +57,8 @@ fn solve_connected(mut graph: Sparse, beaten: usize, budget: &Budget) -> Result<
     let pivot = graph.pivot();
 
     // Some largest set holds the pivot, or else none of its mirrors.
-    let (mut without, mut changed) = (graph.clone(), Vec::new());
+    let mut without = graph.clone();
+    let mut changed = Vec::new();
     for v in graph.mirrors(pivot).into_iter().chain([pivot]) {
         without.remove(v, &mut changed);
     }

@@ -45,7 +45,8 @@ impl Sparse {
     }
 
     pub fn adjacent(&self, u: Vertex, v: Vertex) -> bool {
-        let (ours, theirs) = (self.neighbours(u), self.neighbours(v));
+        let ours = self.neighbours(u);
+        let theirs = self.neighbours(v);
         if ours.len() < theirs.len() { ours.contains(&v) } else { theirs.contains(&u) }
     }
 
@@ -75,9 +76,11 @@ impl Sparse {
 
     /// Applies the rules for as long as any does, and says by how much that lowers the independence number.
     pub fn reduce(&mut self, mut changed: Vec<Vertex>, budget: &Budget) -> Result<usize> {
-        let (mut gained, mut marks) = (0, vec![0; self.order()]);
+        let mut gained = 0;
+        let mut marks = vec![0; self.order()];
         // The dear rule waits until the cheap ones are done.
-        let (mut waiting, mut is_waiting) = (Vec::new(), vec![false; self.order()]);
+        let mut waiting = Vec::new();
+        let mut is_waiting = vec![false; self.order()];
         loop {
             while let Some(v) = changed.pop() {
                 match *self.neighbours(v) {
@@ -118,7 +121,8 @@ impl Sparse {
     /// set does without `v`. `marks` is all zero before and after.
     fn is_unconfined(&self, v: Vertex, marks: &mut [u8]) -> bool {
         let mut members = List::new();
-        let (mut next, mut unconfined) = (Some(v), false);
+        let mut next = Some(v);
+        let mut unconfined = false;
         while let Some(member) = next.take().filter(|_| members.len() < MAX_CONFINING && !unconfined) {
             members.push(member);
             // A member's own mark only has to differ from 0 and 1.
@@ -170,7 +174,8 @@ impl Sparse {
             if std::mem::replace(&mut self.removed[root as usize], true) {
                 continue;
             }
-            let (mut members, mut lists) = (vec![root], Vec::new());
+            let mut members = vec![root];
+            let mut lists = Vec::new();
             while let Some(&v) = members.get(lists.len()) {
                 let mut list = std::mem::take(&mut self.neighbours[v as usize]);
                 for w in &mut list {

@@ -50,7 +50,8 @@ impl<'a> Labels<'a> {
     /// With every vertex settled, until a part is loaded.
     pub fn new(problem: &'a StableSets) -> Self {
         let StableSets { arcs, reversed, .. } = problem;
-        let (of, ways) = (vec![Label::Settled; arcs.order()], vec![0; arcs.order()]);
+        let of = vec![Label::Settled; arcs.order()];
+        let ways = vec![0; arcs.order()];
         Self { arcs, reversed, of, ways, pending: Vec::new(), chosen: Vec::new() }
     }
 
@@ -193,7 +194,8 @@ impl<'a> Labels<'a> {
                 continue;
             }
             if self.ways[root as usize] == UNSEEN {
-                let (index, mut size) = (parts.len() as u32, 0);
+                let index = parts.len() as u32;
+                let mut size = 0;
                 self.ways[root as usize] = index;
                 self.pending.push(root);
                 while let Some(v) = self.pending.pop() {

@@ -110,7 +110,8 @@ fn dissect(bags: &[Option<Bag>]) -> Vec<u8> {
     let mut ranks: Vec<_> = bags.iter().map(|bag| if bag.is_some() { u8::MAX - 1 } else { 0 }).collect();
     let is_root = |&v: &u32| bags[v as usize].as_ref().is_some_and(|bag| bag.parent.is_none());
     let mut pieces: Vec<_> = tree.vertices().filter(is_root).map(|root| (root, 1)).collect();
-    let (mut removed, mut sizes) = (vec![false; bags.len()], vec![0; bags.len()]);
+    let mut removed = vec![false; bags.len()];
+    let mut sizes = vec![0; bags.len()];
     while let Some((root, depth)) = pieces.pop() {
         let mut piece = vec![(root, root)];
         let mut next = 0;

@@ -40,7 +40,8 @@ impl<'a> Formula<'a> {
         let free = part.iter().filter(|open| open.is_free());
         let variables: FxHashMap<_, _> = free.map(|open| (open.vertex(), solver.new_var_default())).collect();
         let inside = |v: &Vertex| variables.get(v).map(|&variable| Lit::new(variable, true));
-        let (mut clause, mut pair) = (Vec::new(), Vec::new());
+        let mut clause = Vec::new();
+        let mut pair = Vec::new();
         for v in part.iter().map(|open| open.vertex()) {
             clause.clear();
             clause.extend(problem.arcs.successors(v).iter().filter_map(inside));

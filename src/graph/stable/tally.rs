@@ -128,7 +128,8 @@ impl StableSets {
             return Ok(None);
         }
         let Some((mut search, forced)) = Search::new(self, extreme)? else { return Ok(None) };
-        let (mut set, mut parts) = (forced.chosen, forced.parts);
+        let mut set = forced.chosen;
+        let mut parts = forced.parts;
         // Only the first value of each part takes a search: the way down to the best set is remembered.
         while let Some(part) = parts.pop() {
             let best = search.value(part.clone())?;

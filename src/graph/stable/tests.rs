@@ -31,7 +31,8 @@ fn every_answer_agrees_with_subset_search() {
         let order = round % 15;
         let size = random.usize(..=3 * order);
         let graph = random_graph(&mut random, order, size, [0.0, 0.5, 0.8, 1.0][round % 4], round % 7 < 3);
-        let (expected, problem) = (by_subsets(&graph), problem(&graph));
+        let expected = by_subsets(&graph);
+        let problem = problem(&graph);
 
         let (found, method) = problem.find().unwrap();
         assert!(found.map_or(expected.is_empty(), |set| expected.contains(&set)), "{graph}");
@@ -64,7 +65,8 @@ fn counting_agrees_with_listing_on_larger_graphs() {
     let mut random = fastrand::Rng::with_seed(5);
     for round in 0..60 {
         let graph = random_graph(&mut random, 30 + round, 60 + 2 * round, 0.75, false);
-        let (problem, doubled) = (problem(&graph), graph.doubled().unwrap());
+        let problem = problem(&graph);
+        let doubled = graph.doubled().unwrap();
         let sets = problem.list(usize::MAX).unwrap();
         assert_eq!(count(&graph), sets.len().into(), "{graph}");
         assert_eq!(problem.extreme(Extreme::Smallest).unwrap().map(|set| set.len()), sets.iter().map(Vec::len).min());

@@ -46,7 +46,8 @@ impl<'a> Lowering<'a> {
     }
 
     fn build(&mut self, term: Term) -> Number {
-        let (circuit, bounds) = (&mut self.circuit, self.terms.bounds(term));
+        let circuit = &mut self.circuit;
+        let bounds = self.terms.bounds(term);
         let of = |part: &Term| &self.numbers[part];
         let holds = |part: &Term| of(part).bit(0);
         let inputs = |slot: usize| self.fields[slot].clone().map(Wire::input);

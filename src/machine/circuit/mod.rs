@@ -154,7 +154,8 @@ impl Circuit {
 
     /// For each vertex, whether it is a seed or lies along open arcs from one.
     fn spread(&mut self, spread: Spread) -> Vec<Wire> {
-        let (id, vertices) = (self.spreads.len(), spread.seeds.len() as u32);
+        let id = self.spreads.len();
+        let vertices = spread.seeds.len() as u32;
         self.spreads.push(spread);
         (0..vertices).map(|vertex| self.add(Gate::Reached(id, vertex))).collect()
     }

@@ -92,7 +92,8 @@ impl Circuit {
     /// The quotient rounded down and the remainder with the divisor's sign; both 0 if the divisor is.
     pub(super) fn divide(&mut self, a: &Number, b: &Number) -> (Number, Number) {
         // With both negated the quotient is the same. A negative dividend is then the complement of a natural one.
-        let (dividend, divisor) = (self.negate_if(b.sign(), a), self.negate_if(b.sign(), b));
+        let dividend = self.negate_if(b.sign(), a);
+        let divisor = self.negate_if(b.sign(), b);
         let below_zero = dividend.sign();
         let mut quotient = vec![Wire::FALSE; dividend.0.len()];
         let mut rest = vec![Wire::FALSE; divisor.0.len()];

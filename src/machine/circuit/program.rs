@@ -41,7 +41,8 @@ impl Circuit {
         let fixed = 1 + 64 * self.words;
         let last_read = self.last_reads(outputs);
         let mut homes: Vec<u32> = (0..self.gates.len() as u32).collect();
-        let (mut free, mut registers) = (Vec::new(), fixed as u32);
+        let mut free = Vec::new();
+        let mut registers = fixed as u32;
         let mut take = |free: &mut Vec<u32>| {
             free.pop().unwrap_or_else(|| {
                 registers += 1;
@@ -50,7 +51,8 @@ impl Circuit {
         };
         let placed =
             |homes: &[u32], wire: Wire| Wire::from_gate(homes[wire.gate()] as usize).negated_if(wire.negated());
-        let (mut instructions, mut spreads) = (Vec::new(), Vec::new());
+        let mut instructions = Vec::new();
+        let mut spreads = Vec::new();
         for (index, &gate) in self.gates.iter().enumerate().skip(fixed).filter(|&(index, _)| last_read[index] > 0) {
             let wires = match gate {
                 Gate::And(a, b) if a.negated() => [!a, Wire::FALSE, b],

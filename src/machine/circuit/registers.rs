@@ -80,7 +80,8 @@ impl Registers {
         outputs: impl Iterator<Item = (usize, usize)>,
     ) -> Gathered<'_> {
         self.make_blocks(1);
-        let (block, registers) = (&mut self.blocks[0], &self.lanes[..]);
+        let block = &mut self.blocks[0];
+        let registers = &self.lanes[..];
         kernels.run(
             #[inline(always)]
             || {
@@ -105,7 +106,8 @@ impl Registers {
     ) {
         let words = bits.div_ceil(64);
         self.make_blocks(words);
-        let (blocks, registers) = (&mut self.blocks[..words], &self.lanes[..]);
+        let blocks = &mut self.blocks[..words];
+        let registers = &self.lanes[..];
         kernels.run_on(
             words,
             #[inline(always)]
@@ -185,7 +187,8 @@ fn spread(registers: &mut [Lanes], Spread { seeds, arcs }: &Spread, vertices: &[
         let mut gained = Lanes::NONE;
         for i in 0..arcs.len() {
             let (from, to, open) = arcs[if backwards { arcs.len() - 1 - i } else { i }];
-            let (from, to) = (vertices[from as usize] as usize, vertices[to as usize] as usize);
+            let from = vertices[from as usize] as usize;
+            let to = vertices[to as usize] as usize;
             let new = registers[from] & read(registers, open) & !registers[to];
             registers[to] = registers[to] | new;
             gained = gained | new;

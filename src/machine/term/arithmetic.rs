@@ -36,7 +36,9 @@ impl Terms {
             }
         }
         flat.sort_unstable();
-        let (mut low, mut high, mut size) = (constant, constant, constant.saturating_abs());
+        let mut low = constant;
+        let mut high = constant;
+        let mut size = constant.saturating_abs();
         let mut parts = SmallVec::<[(Term, i64); 8]>::new();
         for same in flat.chunk_by(|a, b| a.0 == b.0) {
             let factor = same.iter().fold(0i128, |sum, part| sum.saturating_add(part.1));
@@ -77,7 +79,8 @@ impl Terms {
         let (low, high) = match self.as_constant(b) {
             Some(1) => return a,
             Some(divisor) => {
-                let (x, y) = (floor_quotient(low, divisor), floor_quotient(high, divisor));
+                let x = floor_quotient(low, divisor);
+                let y = floor_quotient(high, divisor);
                 (x.min(y), x.max(y))
             }
             None if low >= 0 && self.bounds(b).low >= 0 => (0, high),
@@ -88,7 +91,8 @@ impl Terms {
 
     /// With the divisor's sign; 0 if the divisor is 0.
     pub fn remainder(&mut self, a: Term, b: Term) -> Term {
-        let (dividend, divisor) = (self.bounds(a), self.bounds(b));
+        let dividend = self.bounds(a);
+        let divisor = self.bounds(b);
         if let Some(divisor) = self.as_constant(b) {
             if divisor == 0 {
                 return Term::FALSE;
@@ -194,7 +198,8 @@ impl Terms {
             Node::Sum(constant, parts) => match parts[..] {
                 [(term, factor @ (1 | -1))] => (term, -constant * factor),
                 [(a, j), (b, k)] if *constant == 0 && j == -k => {
-                    let ((a, these), (b, those)) = (look_up(a)?, look_up(b)?);
+                    let (a, these) = look_up(a)?;
+                    let (b, those) = look_up(b)?;
                     return (these == those).then_some((a, b));
                 }
                 _ => return None,
@@ -226,8 +231,8 @@ impl Terms {
             },
             Node::Table(index, entries) => self.simple_test(index, &|index| test(entry(&entries, index)), depth),
             Node::If(condition, then, otherwise) => {
-                let (then, otherwise) =
-                    (self.simple_test(then, test, depth)?, self.simple_test(otherwise, test, depth)?);
+                let then = self.simple_test(then, test, depth)?;
+                let otherwise = self.simple_test(otherwise, test, depth)?;
                 Some(self.select(condition, then, otherwise))
             }
             _ => None,

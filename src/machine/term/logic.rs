@@ -96,7 +96,8 @@ impl Terms {
             Node::If(inner, yes, no) if inner == condition => [no, yes][usize::from(holds)],
             _ => branch,
         };
-        let (then, otherwise) = (under(then, true), under(otherwise, false));
+        let then = under(then, true);
+        let otherwise = under(otherwise, false);
         if condition == Term::TRUE || then == otherwise {
             return then;
         }

@@ -167,7 +167,8 @@ impl Terms {
     /// Whether the slot holds this code.
     #[cfg(test)]
     pub fn is(&mut self, slot: SlotId, code: super::Code) -> Term {
-        let (slot, code) = (self.slot(slot), self.constant(code.into()));
+        let slot = self.slot(slot);
+        let code = self.constant(code.into());
         self.equal(slot, code)
     }
 
@@ -204,7 +205,8 @@ impl Terms {
 
     /// The same, leaving out terms that are `known`, and not looking into them.
     pub fn cone_above(&self, roots: impl IntoIterator<Item = Term>, known: impl Fn(Term) -> bool) -> Vec<Term> {
-        let (mut seen, mut networks) = (rustc_hash::FxHashSet::default(), rustc_hash::FxHashSet::default());
+        let mut seen = rustc_hash::FxHashSet::default();
+        let mut networks = rustc_hash::FxHashSet::default();
         let mut pending: Vec<Term> = roots.into_iter().collect();
         while let Some(term) = pending.pop() {
             if known(term) || !seen.insert(term) {

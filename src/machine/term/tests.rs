@@ -36,11 +36,14 @@ impl Pool {
     }
 
     fn grow(&mut self) {
-        let (random, terms) = (&mut self.random, &mut self.terms);
+        let random = &mut self.random;
+        let terms = &mut self.terms;
         let [(a, x), (b, y)] = [(); 2].map(|()| random.choice(&self.numbers).unwrap().clone());
         let [(p, u), (q, v), (r, w)] = [(); 3].map(|()| random.choice(&self.conditions).unwrap().clone());
         let table: Vec<i64> = (0..random.usize(..6)).map(|_| random.i64(-2..4)).collect();
-        let (j, k, kind) = (random.i64(-3..4), random.i64(-3..4), random.u32(..14));
+        let j = random.i64(-3..4);
+        let k = random.i64(-3..4);
+        let kind = random.u32(..14);
         let (term, value): (Term, &dyn Fn(usize) -> i64) = match kind {
             0 => (terms.linear(j, [(a, k), (b, j)]), &|i| j + k * x[i] + j * y[i]),
             1 => (terms.multiply(a, b), &|i| x[i] * y[i]),
@@ -73,7 +76,8 @@ impl Pool {
 
 #[test]
 fn terms_and_their_circuits_compute_what_arithmetic_does() {
-    let (positions, layout) = (every_position(), Layout::new(Play::Solo, SIZES.to_vec()));
+    let positions = every_position();
+    let layout = Layout::new(Play::Solo, SIZES.to_vec());
     for seed in 0..60 {
         let Pool { terms, numbers, .. } = Pool::new(seed, &positions);
         for (i, position) in positions.iter().enumerate() {

@@ -29,7 +29,8 @@ pub(crate) fn rule_files(paths: &[String]) -> Result<Vec<String>> {
 
 /// Passes over hidden entries, and over links to folders, which could lead round in a circle.
 fn files_under(top: &Path) -> Result<Vec<PathBuf>> {
-    let (mut files, mut folders) = (Vec::new(), vec![top.to_owned()]);
+    let mut files = Vec::new();
+    let mut folders = vec![top.to_owned()];
     while let Some(folder) = folders.pop() {
         let unreadable = |cause: std::io::Error| {
             Error::input(format!("cannot read the folder {}: {}", folder.display(), cause.kind()))

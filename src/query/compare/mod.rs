@@ -86,7 +86,8 @@ fn differences(base: &Side, other: &Side) -> Result<Differences> {
         let (moves, verdicts) = parting::search([base, other], None, None, None)?;
         return Ok(Differences { shared: None, moves, verdicts });
     };
-    let (ours, theirs) = (base.game.counted_region(&base.at)?.1, other.game.counted_region(&other.at)?.1);
+    let ours = base.game.counted_region(&base.at)?.1;
+    let theirs = other.game.counted_region(&other.at)?.1;
     let translate = |position: &Position| translation.apply(position);
     let contrast = Contrast {
         ours: ours.outcomes()?,

@@ -19,7 +19,8 @@ pub(super) struct Translation {
 impl Translation {
     /// `None` unless the games have the same kind of players and the same slots.
     pub fn between(from: &Game, to: &Game) -> Option<Self> {
-        let (ours, theirs) = (from.rules(), to.rules());
+        let ours = from.rules();
+        let theirs = to.rules();
         if from.play() != to.play() || ours.domain_sizes().len() != theirs.domain_sizes().len() {
             return None;
         }

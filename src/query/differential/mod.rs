@@ -119,8 +119,10 @@ fn lists_the_same(space: &Space, plain: &Plain) {
 }
 
 fn solves_the_same(space: &Arc<Space>, plain: &Plain) {
-    let (outcomes, verdicts) = (Arc::new(Outcomes::solve(space).unwrap()), plain.verdicts());
-    let (mut histogram, mut firsts) = (BTreeMap::new(), BTreeMap::new());
+    let outcomes = Arc::new(Outcomes::solve(space).unwrap());
+    let verdicts = plain.verdicts();
+    let mut histogram = BTreeMap::new();
+    let mut firsts = BTreeMap::new();
     for (position, &verdict) in plain.positions.iter().zip(&verdicts) {
         assert_eq!(outcomes.verdict(position), Some(verdict), "at {position:?}");
         *histogram.entry(verdict).or_insert(0) += 1;

@@ -26,7 +26,8 @@ pub enum Listing {
 
 impl Plain {
     pub fn list(referee: &dyn Referee, starts: &[Position], most: usize) -> Listing {
-        let (mut found, puzzle) = (BTreeMap::new(), referee.play() == Play::Solo);
+        let mut found = BTreeMap::new();
+        let puzzle = referee.play() == Play::Solo;
         let mut queue: VecDeque<_> = starts.iter().map(|start| (start.clone(), 0)).collect();
         while let Some((position, depth)) = queue.pop_front() {
             if found.contains_key(&position) {

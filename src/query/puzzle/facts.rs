@@ -46,7 +46,9 @@ pub(crate) struct Sequence {
 
 impl GroupFacts {
     pub(super) fn of(game: &Game, puzzle: &PermutationPuzzle, at: &Position) -> Result<Self> {
-        let (group, rules, reference) = (puzzle.group(), game.rules(), puzzle.reference());
+        let group = puzzle.group();
+        let rules = game.rules();
+        let reference = puzzle.reference();
         let slots = 0..reference.slots.len();
         let counters: Vec<String> = slots.clone().map(|slot| rules.slot_value(&reference, slot).plain()).collect();
         let mut seen = FxHashSet::default();
@@ -101,7 +103,9 @@ fn explain(game: &Game, puzzle: &PermutationPuzzle, at: &Position, orbits: &[Vec
         Reason::Counters => "no arrangement of these counters meets the goal".into(),
         Reason::Blank => "the blank cannot get to where the goal needs it".into(),
         Reason::Confined { from, to } => {
-            let (counter, from, to) = (rules.slot_value(at, from).plain(), rules.slot_name(from), rules.slot_name(to));
+            let counter = rules.slot_value(at, from).plain();
+            let from = rules.slot_name(from);
+            let to = rules.slot_name(to);
             format!("{at_home}the counter {counter} in {from} can never be in {to}")
         }
         Reason::Odd => format!("{at_home}it is an odd permutation of the goal, and {every_move} is even"),

@@ -216,7 +216,8 @@ fn solution_by_group(game: &Game, at: &Position) -> Result<Option<Solution>> {
 /// The evaluator names each move, and so checks it.
 fn moves_of(game: &Game, line: &Line) -> Result<Vec<Move>> {
     let phase = game.budget().phase("naming the moves", Some(line.len() as u64));
-    let (mut moves, mut pair) = (Vec::new(), Vec::new());
+    let mut moves = Vec::new();
+    let mut pair = Vec::new();
     for position in line.positions() {
         game.budget().check()?;
         pair = pair.pop().into_iter().chain([position]).collect();

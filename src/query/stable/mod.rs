@@ -123,7 +123,8 @@ impl Subject {
         let seen = (known.len() + another.iter().flatten().count()).max(listed.as_ref().map_or(0, Vec::len));
         let members: usize = known.into_iter().chain(listed.iter().flatten()).map(Vec::len).sum();
         self.game.budget().reserve(members as u64 * BYTES_TO_PRINT)?;
-        let (knots, odd_cycle) = (self.sets.digraph().knots(), self.sets.digraph().odd_cycle());
+        let knots = self.sets.digraph().knots();
+        let odd_cycle = self.sets.digraph().odd_cycle();
         // Counting comes last, since it is the one search that has something to say when it is stopped.
         let count = questions.count.then(|| match self.within(questions.time_limit).count() {
             Count::AtLeast(bound, cause) => Count::AtLeast(bound.max(seen.into()), cause),

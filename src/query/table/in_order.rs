@@ -28,7 +28,8 @@ pub(super) fn map<S, T: Send>(
 ) -> Result<()> {
     let input = Mutex::new(input.fuse().enumerate());
     let output = Mutex::new(Output { emit, next: 0, waiting: BTreeMap::new(), failure: None });
-    let (progress, ready) = (Condvar::new(), Barrier::new(rayon::current_num_threads()));
+    let progress = Condvar::new();
+    let ready = Barrier::new(rayon::current_num_threads());
     // Each thread of the pool runs one loop, so that once the input has ended it can help with the items that are left.
     rayon::broadcast(|_| {
         // A thread that began by helping another would run its own loop inside that job, and never finish it.

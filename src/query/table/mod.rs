@@ -62,8 +62,8 @@ impl<'a> Sweep<'a> {
         let resolve = |name, texts| {
             sources(name, texts).iter().map(|source| program.resolve(source, &locals)).collect::<Result<_>>()
         };
-        let (expressions, filters) =
-            (resolve("expression", request.expressions)?, resolve("--where", request.filters)?);
+        let expressions = resolve("expression", request.expressions)?;
+        let filters = resolve("--where", request.filters)?;
         Ok(Self { game, binders, names, expressions, filters, request })
     }
 

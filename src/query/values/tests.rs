@@ -28,12 +28,14 @@ fn components(game: &Game, at: &Position) -> usize {
 
 /// Asks for everything that sums can say, at the start and some way into the game.
 fn agrees_with_the_plain_way(text: &str, random: &mut Rng) {
-    let (game, listed) = (load(text), load(text));
+    let game = load(text);
+    let listed = load(text);
     let mut plain = plain_sums(&game, Invariants::Ignored).unwrap();
     let mut at = game.start().clone();
     for _ in 0..3 {
         let parts = plain.parts(&at.slots).unwrap();
-        let (expected, place) = (plain.form(&parts).ok(), game.notation(&at));
+        let expected = plain.form(&parts).ok();
+        let place = game.notation(&at);
         assert_eq!(value(&game, &at).ok(), expected, "at {place} in\n{text}");
         if game.play() == Play::Impartial {
             assert_eq!(grundy(&game, &at).ok(), listed_grundy(&listed, &at).ok(), "at {place} in\n{text}");
@@ -73,7 +75,8 @@ const MOVES: [&str; 9] = [
 fn random_board_game(random: &mut Rng) -> String {
     let (players, own, other) =
         if random.bool() { ("impartial\npieces L, R", "L", "R") } else { ("L, R", "mover", "opponent") };
-    let (sites, edges) = (random.u32(3..7), random.usize(1..7));
+    let sites = random.u32(3..7);
+    let edges = random.usize(1..7);
     let start: Vec<&str> = (0..sites).map(|_| ["empty", "empty", "empty", "L", "R"][random.usize(..5)]).collect();
     let mut lines = vec![
         format!("players {players}\npieces rock\n{}", random_board(random, sites, edges)),
@@ -106,7 +109,8 @@ fn games_on_random_boards_agree() {
 fn random_hackenbush_pictures_agree() {
     for seed in 0..60 {
         let random = &mut Rng::with_seed(seed);
-        let (sites, edges) = (random.u32(2..7), random.usize(2..8));
+        let sites = random.u32(2..7);
+        let edges = random.usize(2..8);
         let (players, owned) =
             [("impartial", "true"), ("L, R", "(index_of(edges, cut) % 2 == 0) == (mover == L)")][seed as usize % 2];
         // Some cuts let only one edge fall, so that what hangs in the air waits for a move elsewhere.

@@ -57,7 +57,8 @@ fn shared_positions([base, rival]: [&Side; 2], shared: &Shared) -> Finding {
         changed => format!("{} change", grouped(changed)),
     };
     let details = shared.changes.iter().map(|(&(before, after), change)| {
-        let (before, after) = (phrases::outcome(&base.game, before), phrases::outcome(&rival.game, after));
+        let before = phrases::outcome(&base.game, before);
+        let after = phrases::outcome(&rival.game, after);
         let examples: Vec<_> =
             change.examples.iter().take(2).map(|example| format!("\"{}\"", base.game.notation(example))).collect();
         let such_as = if change.count > examples.len() as u64 { ", such as" } else { ":" };

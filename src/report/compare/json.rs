@@ -13,7 +13,8 @@ pub(crate) fn json(comparison: &Comparison) -> Result<Json> {
 }
 
 fn side(side: &Side) -> Result<Json> {
-    let (game, summary) = (&side.game, &side.summary);
+    let game = &side.game;
+    let summary = &side.summary;
     let mut json = pieces::object(json!({ "label": side.label }));
     json.extend(pieces::game(game, &side.at)?);
     json.extend(pieces::worth(game, &summary.worth));

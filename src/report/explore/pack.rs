@@ -91,7 +91,9 @@ pub(super) fn pack(edition: &Edition, table: &Tablebase) -> Result<Vec<u8>> {
 
 fn summary(edition: &Edition, positions: &[Position]) -> Map<String, Json> {
     let game = &edition.table.game;
-    let (mut won, mut lost, mut drawn) = (Vec::new(), Vec::new(), 0);
+    let mut won = Vec::new();
+    let mut lost = Vec::new();
+    let mut drawn = 0;
     for (&verdict, &count) in edition.table.outcomes.histogram() {
         let (counts, distance) = match verdict {
             Verdict::Won(distance) => (&mut won, distance as usize),
@@ -162,7 +164,8 @@ fn notes(table: &Tablebase, positions: &[Position]) -> Result<(IndexSet<Json>, V
     let normal = game.play() == Play::Partizan && game.rules().abnormal_play().is_none();
     let mut has_forms =
         normal && positions.len() <= MOST_FORMS && !table.outcomes.histogram().contains_key(&Verdict::Drawn);
-    let (mut notes, mut noted) = (IndexSet::new(), Vec::new());
+    let mut notes = IndexSet::new();
+    let mut noted = Vec::new();
     for position in positions {
         game.budget().check()?;
         let mut note = Map::new();

@@ -18,7 +18,8 @@ impl Reduction<'_> {
             ..Marks::default()
         };
         // Each with the number of its sites that are the picture's own, and its caption.
-        let (mut stages, joints) = (Vec::new(), self.joints.len() as Vertex);
+        let mut stages = Vec::new();
+        let joints = self.joints.len() as Vertex;
         if self.cycles().next().is_some() || self.ground.len() > 1 {
             stages.push((self.tree(false)?, joints, "ground and cycles fused".to_owned()));
         }
@@ -37,7 +38,8 @@ impl Reduction<'_> {
 
         let mut frames = vec![(self.graph, picture)];
         for (graph, named, caption) in &stages {
-            let (first_unnamed, caption) = (Some(*named), caption.clone());
+            let first_unnamed = Some(*named);
+            let caption = caption.clone();
             frames.push((graph, Marks { ground: vec![0], first_unnamed, caption, ..Marks::default() }));
         }
         graphs_svg("Green Hackenbush", &frames)

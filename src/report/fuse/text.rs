@@ -32,14 +32,16 @@ fn step(heading: &str, lines: &[String], otherwise: &str) -> String {
 
 impl Reduction<'_> {
     pub fn text(&self) -> String {
-        let (sites, edges) = (counted(self.graph.order(), "site"), counted(self.graph.size(), "edge"));
+        let sites = counted(self.graph.order(), "site");
+        let edges = counted(self.graph.size(), "edge");
         let mut text = paint(STRONG, format!("Green Hackenbush on {sites} and {edges}")) + "\n";
         let mut tags = (0..self.graph.size() as EdgeId).filter_map(|edge| self.graph.edge_tag(edge));
         if tags.any(|tag| !tag.eq_ignore_ascii_case("green")) {
             text += "Tags play no part: every edge counts as green.\n";
         }
         if !self.left_out.is_empty() {
-            let (one, many) = ("edge does not reach the ground and is", "edges do not reach the ground and are");
+            let one = "edge does not reach the ground and is";
+            let many = "edges do not reach the ground and are";
             text += &(counted_as(self.left_out.len(), one, many) + " left out:\n");
             text += &wrapped(&some(self.left_out.iter(), SHOWN_LEFT_OUT, |&edge| self.graph.edge_name(edge)), 3);
         }
@@ -57,7 +59,8 @@ impl Reduction<'_> {
             _ => format!("{} become the one site {}.", self.sites(&self.ground), self.joint_name(0)),
         };
         let cycles = some(self.cycles(), SHOWN, |joint| {
-            let (sites, loops) = (self.sites(&self.joints[joint].sites), counted(self.joints[joint].loops, "edge"));
+            let sites = self.sites(&self.joints[joint].sites);
+            let loops = counted(self.joints[joint].loops, "edge");
             format!("{sites} fuse into {}, and their {loops} become loops.", self.joint_name(joint))
         });
         let twigs = some(self.looped(), SHOWN, |joint| {

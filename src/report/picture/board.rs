@@ -56,7 +56,9 @@ impl<'a> Stage<'a> {
             scene.board.map(|board| outline(board).arrange().map(|layout| Plan::new(board, layout))).transpose()?;
         let tiled =
             scene.on_edges.is_none() && scene.between_sites.is_none() && plan.as_ref().is_some_and(Plan::can_be_tiled);
-        let (pieces, stands, backdrop) = (Looks::of(&scene.pieces()), FxHashMap::default(), Canvas::default());
+        let pieces = Looks::of(&scene.pieces());
+        let stands = FxHashMap::default();
+        let backdrop = Canvas::default();
         let mut stage = Self { scene, plan, tiled, pieces, stands, backdrop, mover_at: Point::default() };
         stage.backdrop = sketch(|canvas| stage.draw_board(canvas));
         stage.find_stands();
@@ -102,7 +104,8 @@ impl<'a> Stage<'a> {
     }
 
     pub fn sprite(&self, slot: usize, code: Code) -> String {
-        let (value, mut canvas) = (self.scene.value(slot, code), Canvas::default());
+        let value = self.scene.value(slot, code);
+        let mut canvas = Canvas::default();
         match (&self.stands[&slot], &self.plan) {
             (Stand::Panel(seat), _) => seat.draw(&mut canvas, value, &self.pieces),
             (_, None) => {}
@@ -261,7 +264,8 @@ impl<'a> Stage<'a> {
             }
             (Value::Bool(_), _) => canvas.circle(at, radius.min(17.0), Paint::fill(INK)),
             _ => {
-                let (text, tile) = (value.plain(), Paint::fill(PAPER).edged(INK, 1.5));
+                let text = value.plain();
+                let tile = Paint::fill(PAPER).edged(INK, 1.5);
                 if in_squares {
                     canvas.rectangle(square, 6.0, tile);
                 } else {
@@ -314,7 +318,9 @@ impl<'a> Stage<'a> {
     }
 
     fn key_entries(&self) -> Vec<(Canvas, String)> {
-        let (scene, origin, yes) = (self.scene, Point::default(), Value::Bool(true));
+        let scene = self.scene;
+        let origin = Point::default();
+        let yes = Value::Bool(true);
         let holds = |slot: usize, value: &Value| scene.rules.domain(slot).contains(value);
         let mut entries = Vec::new();
         for look in

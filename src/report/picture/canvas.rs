@@ -136,7 +136,8 @@ impl Canvas {
 
     /// A route with an arrowhead whose tip is its end.
     pub fn arrow(&mut self, route: Route, paint: Paint) {
-        let (tip, length) = (route.0[route.0.len() - 1], 6.0 + 1.8 * paint.width);
+        let tip = route.0[route.0.len() - 1];
+        let length = 6.0 + 1.8 * paint.width;
         let shaft = route.stopping_at(|p| p.distance(tip) < length * 0.8);
         let along = (tip - shaft.0[shaft.0.len() - 1]).unit() * length;
         let across = along.perpendicular() * 0.38;
@@ -205,10 +206,13 @@ impl Canvas {
 
 /// Entries of a sample and a few words, in centred lines no wider than they need be, nor than `width` if they can help it.
 pub(super) fn key(entries: &[(Canvas, String)], width: f64) -> Canvas {
-    let (mut all, mut line, mut x) = (Canvas::default(), Canvas::default(), 0.0);
+    let mut all = Canvas::default();
+    let mut line = Canvas::default();
+    let mut x = 0.0;
     for (sample, words) in entries {
         let font = Font::new(13.0, INK);
-        let (sample_width, words_width) = (sample.bounds().size().x + 6.0, font.width(words));
+        let sample_width = sample.bounds().size().x + 6.0;
+        let words_width = font.width(words);
         if x > 0.0 && x + sample_width + words_width > width {
             all.add_below(&std::mem::take(&mut line), 6.0);
             x = 0.0;

@@ -165,7 +165,8 @@ impl Route {
     /// The halfway point, and the direction there.
     pub fn middle(&self) -> (Point, Point) {
         let last = self.0.len() - 1;
-        let (before, after) = (self.0[(last - 1) / 2], self.0[last / 2 + 1]);
+        let before = self.0[(last - 1) / 2];
+        let after = self.0[last / 2 + 1];
         (self.0[last / 2].towards(self.0[last.div_ceil(2)], 0.5), (after - before).unit())
     }
 
@@ -178,7 +179,8 @@ impl Route {
         let Some(last_outside) = self.0.iter().rposition(|&p| !inside(p)).filter(|&i| i + 1 < self.0.len()) else {
             return self;
         };
-        let (mut outer, mut inner) = (self.0[last_outside], self.0[last_outside + 1]);
+        let mut outer = self.0[last_outside];
+        let mut inner = self.0[last_outside + 1];
         for _ in 0..12 {
             let half = outer.towards(inner, 0.5);
             *(if inside(half) { &mut inner } else { &mut outer }) = half;

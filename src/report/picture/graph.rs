@@ -45,7 +45,9 @@ impl Marks {
 }
 
 pub(crate) fn graphs_svg(title: &str, frames: &[(&Graph, Marks)]) -> Result<String> {
-    let (mut page, mut row, mut x) = (Canvas::default(), Canvas::default(), 0.0);
+    let mut page = Canvas::default();
+    let mut row = Canvas::default();
+    let mut x = 0.0;
     for (index, (graph, marks)) in frames.iter().enumerate() {
         let picture = draw(graph, marks)?;
         let number = if frames.len() > 1 { format!("{}. ", index + 1) } else { String::new() };
@@ -109,7 +111,8 @@ fn draw(graph: &Graph, marks: &Marks) -> Result<Canvas> {
 pub(super) const HIGHLIGHT: Paint = Paint::line(ORANGE, 9.0);
 
 fn draw_plan(plan: &Plan<'_>, marks: &Marks) -> (Canvas, Vec<(Canvas, String)>) {
-    let (graph, mut canvas) = (plan.graph, Canvas::default());
+    let graph = plan.graph;
+    let mut canvas = Canvas::default();
     let labels: Vec<_> = graph.sites().map(|site| marks.label(graph, site)).collect();
     let standing = graph.sites().any(|site| plan.is_ground(site as usize));
     let inside = !standing && labels.iter().all(|label| label.chars().count() <= SHORT_NAME);
@@ -135,7 +138,8 @@ fn draw_plan(plan: &Plan<'_>, marks: &Marks) -> (Canvas, Vec<(Canvas, String)>) 
         plan.draw_edge(&mut canvas, edge, paint, radius);
     }
     for (site, label) in labels.iter().enumerate() {
-        let (at, marked) = (plan.at(site), marks.sites.contains(&(site as Vertex)));
+        let at = plan.at(site);
+        let marked = marks.sites.contains(&(site as Vertex));
         if !plan.is_ground(site) {
             canvas.circle(at, radius, paint(marked));
         }

@@ -48,7 +48,9 @@ pub(super) fn draw(scene: &Scene<'_>, panel: &Panel) -> Result<(Canvas, Vec<Seat
 }
 
 fn table(canvas: &mut Canvas, scene: &Scene<'_>, panel: &Panel, width: f64) -> Vec<Bounds> {
-    let (mut places, mut y, mut above) = (Vec::new(), 0.0, Vec::new());
+    let mut places = Vec::new();
+    let mut y = 0.0;
+    let mut above = Vec::new();
     for (name, row) in &panel.rows {
         for (fold, slots) in row.clone().collect::<Vec<_>>().chunks(LONGEST_ROW).enumerate() {
             let centre = |column: usize, y: f64| point((column as f64 + 0.5) * width, y);
@@ -127,7 +129,8 @@ impl Seat {
     }
 
     pub fn draw(&self, canvas: &mut Canvas, value: &Value, pieces: &Looks) {
-        let (centre, text) = (self.bounds.centre(), value.plain());
+        let centre = self.bounds.centre();
+        let text = value.plain();
         match (self.form, value.to_i64(), symbol(value)) {
             (Form::Heaps, Some(count), _) => {
                 let stacks = (count + STACK - 1) / STACK;

@@ -69,7 +69,8 @@ impl<'a> Plan<'a> {
     /// An arc's head stops `radius` short of its site.
     pub fn draw_edge(&self, canvas: &mut Canvas, edge: usize, paint: Paint, radius: f64) {
         let route = self.route(edge);
-        let (end, (middle, along)) = (route.0[route.0.len() - 1], route.middle());
+        let end = route.0[route.0.len() - 1];
+        let (middle, along) = route.middle();
         if self.graph.edge(edge as u32).directed {
             canvas.arrow(route.stopping_at(|p| p.distance(end) < radius + 1.5), paint);
         } else {

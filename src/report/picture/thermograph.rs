@@ -17,15 +17,19 @@ pub(in crate::report) fn thermograph_svg(name: &str, graph: &Thermograph) -> Str
     let foot = height(&graph.temperature).max(1.0);
     let scale = (SIDE / (most - least).max(foot)).min(140.0);
     let at = |temperature: &Dyadic, value: &Dyadic| point(-offset(value), -height(temperature)) * scale;
-    let (left, right, top) = (-most * scale - 36.0, -least * scale + 36.0, -foot * scale - 60.0);
-    let (zero, mut canvas) = (-scale, Canvas::default());
+    let left = -most * scale - 36.0;
+    let right = -least * scale + 36.0;
+    let top = -foot * scale - 60.0;
+    let zero = -scale;
+    let mut canvas = Canvas::default();
 
     let [left_wall, right_wall] =
         [&graph.left, &graph.right].map(|wall| wall.iter().map(|(t, x)| at(t, x)).collect::<Vec<_>>());
     let inside: Vec<Point> = left_wall.iter().chain(right_wall.iter().rev()).copied().collect();
     canvas.polygon(&inside, Paint::fill(WOOD));
     let guide = Paint::line(FAINT, 1.0).dashed("2 4");
-    let (frozen, mild) = (-&Dyadic::ONE, Dyadic::ZERO);
+    let frozen = -&Dyadic::ONE;
+    let mild = Dyadic::ZERO;
     let temperatures = [&graph.temperature, &mild, &frozen].into_iter().chain(corners().map(|(t, _)| t));
     for (y, text) in ticks(temperatures.map(|t| (at(t, &graph.mean).y, t.to_string())), |_| 13.0) {
         canvas.lines(&[point(left, y), point(right, y)], guide);

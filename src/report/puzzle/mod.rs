@@ -38,7 +38,8 @@ pub(crate) fn text(game: &Game, at: &Position) -> Result<String> {
     if let (Some(hardest), Some(longest @ 1..)) =
         (&survey.hardest, survey.tally.as_ref().and_then(|tally| tally.longest(Outcome::Won)))
     {
-        let (notation, moves) = (game.notation(hardest), counted(longest, "move"));
+        let notation = game.notation(hardest);
+        let moves = counted(longest, "move");
         let drawn = if hardest == at { String::new() } else { picture::text(game, hardest) };
         paragraphs.push(format!("A hardest position is `{notation}`, {moves} from a goal.\n{drawn}"));
     }
@@ -104,7 +105,8 @@ fn distances(tally: &Tally) -> Vec<u64> {
 }
 
 fn counts(game: &Game, tally: &Tally) -> String {
-    let (extent, solvable) = (solve::extent(game, tally), tally.count(Outcome::Won));
+    let extent = solve::extent(game, tally);
+    let solvable = tally.count(Outcome::Won);
     let share = match solvable {
         0 => return format!("{extent}\nNone of them can be solved."),
         _ if solvable == tally.positions => "All".into(),

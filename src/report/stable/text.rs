@@ -38,7 +38,8 @@ pub(crate) fn findings_text(subject: &Subject, findings: &Findings) -> String {
 /// Whether a set that was given is stable, and if not, why.
 pub(crate) fn verdict_text(subject: &Subject, set: &[Vertex]) -> String {
     let mut writer = Writer::new(subject);
-    let (name, size) = (|v| subject.graph.name(v), writer.size(set));
+    let name = |v| subject.graph.name(v);
+    let size = writer.size(set);
     let broken = |why: String| format!("The set of {size} is {}: {why}.", paint(BAD, "not stable"));
     writer.say(match subject.sets.breach(set) {
         None => {

@@ -16,7 +16,8 @@ use crate::rules::value::Value;
 
 pub(in crate::rules) fn on_lists(function: ListFunction, call: &Arguments, rules: &Rules) -> Result<Value> {
     use ListFunction as F;
-    let (first, rest) = (&call.values[0], &call.values[1..]);
+    let first = &call.values[0];
+    let rest = &call.values[1..];
     Ok(match function {
         F::Reverse => call.list(first)?.iter().rev().cloned().collect(),
         F::Sorted => Value::List(rules.sorted(call.list(first)?.to_vec(), |value| value)?.into()),
@@ -87,7 +88,8 @@ fn subsets(items: &[Value], size: usize, rules: &Rules) -> Result<Value> {
         return Err(Error::limit(format!("these `subsets` would hold more than the limit of {NESTED_ITEMS} items")));
     }
     rules.budget().reserve((count * (size + 4) * size_of::<Value>()) as u64)?;
-    let (mut subsets, mut places) = (Vec::with_capacity(count), (0..size).collect::<Vec<_>>());
+    let mut subsets = Vec::with_capacity(count);
+    let mut places = (0..size).collect::<Vec<_>>();
     loop {
         subsets.push(places.iter().map(|&place| items[place].clone()).collect());
         let Some(moving) = (0..size).rfind(|&i| places[i] < spare + i) else { return checked_list(subsets) };

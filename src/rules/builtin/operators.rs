@@ -48,7 +48,8 @@ fn unsuited(operator: Operator, a: &Value, b: &Value) -> Error {
         Operator::Quotient => "//",
         Operator::Remainder => "%",
     };
-    let (kinds, values) = (format!("{} and {}", a.kind(), b.kind()), format!("{} {sign} {}", a.brief(), b.brief()));
+    let kinds = format!("{} and {}", a.kind(), b.kind());
+    let values = format!("{} {sign} {}", a.brief(), b.brief());
     let error = Error::input(format!("`{sign}` does not apply to {kinds}: {values}"));
     match (a, b) {
         (Value::Site(_), Value::List(step)) if matches!(step[..], [Value::Number(_), Value::Number(_)]) => {

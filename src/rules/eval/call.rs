@@ -37,11 +37,13 @@ impl Evaluator<'_> {
         if let Some(value) = call.as_ref().and_then(|call| self.recall(call)) {
             return Ok(value);
         }
-        let (plain, steps) = (arguments.is_empty(), self.steps);
+        let plain = arguments.is_empty();
+        let steps = self.steps;
         let body = &rules.program().definitions[index].body;
         let outer = (std::mem::replace(&mut self.reads, Reads::Nothing), std::mem::take(&mut self.parts_read));
         let result = self.isolated(|evaluator| evaluator.framed(arguments, |evaluator| evaluator.eval(body)));
-        let (reads, read) = (self.reads, self.parts_read);
+        let reads = self.reads;
+        let read = self.parts_read;
         self.reads = reads.max(outer.0);
         self.parts_read.add(outer.1);
         let (value, fault) = result?;
@@ -124,7 +126,8 @@ impl Evaluator<'_> {
 
     /// Applies a built-in that depends on its arguments and the board alone.
     pub(super) fn apply(&mut self, builtin: Builtin, values: &[Value], span: &Span) -> Result<Value> {
-        let (rules, call) = (self.rules, Arguments { function: builtin.name(), values, span });
+        let rules = self.rules;
+        let call = Arguments { function: builtin.name(), values, span };
         let result = match builtin {
             Builtin::List(function) => builtin::on_lists(function, &call, rules),
             Builtin::Board(function) => builtin::on_board(function, &call, rules),

@@ -53,7 +53,8 @@ struct Findings {
 
 impl Findings {
     fn value(&mut self, expr: &Expr, value: &Value) {
-        let (source, value) = (one_line(&expr.span), value.cut_to(VALUE_WIDTH));
+        let source = one_line(&expr.span);
+        let value = value.cut_to(VALUE_WIDTH);
         if source != value {
             let label = Some((expr.span.clone(), format!("this is {value}")));
             self.list.push(Finding { label, sentence: format!("`{source}` is {value}") });
@@ -94,7 +95,8 @@ impl Evaluator<'_> {
     pub(super) fn explained(&mut self, error: Error, rule: &Span, condition: &Expr, holds: bool) -> Result<Error> {
         let mut findings = Findings::default();
         self.explain(condition, holds, &mut findings)?;
-        let (start, keyword) = (rule.range().start, rule.text().find(|c: char| !c.is_alphabetic()));
+        let start = rule.range().start;
+        let keyword = rule.text().find(|c: char| !c.is_alphabetic());
         let keyword =
             keyword.filter(|_| findings.point_into(rule)).map(|end| Span::new(&rule.source, start..start + end));
         Ok(findings.attach(error.at(keyword.as_ref().unwrap_or(rule))))
@@ -147,7 +149,8 @@ impl Evaluator<'_> {
             ExprKind::With(with) => self.inside(with, |inner, body| inner.explain(body, holds, findings)),
             ExprKind::Call(index, arguments) => {
                 findings.value(expr, &holds.into());
-                let (arguments, body) = (self.eval_each(arguments)?, &self.rules.program().definitions[*index].body);
+                let arguments = self.eval_each(arguments)?;
+                let body = &self.rules.program().definitions[*index].body;
                 self.framed(arguments, |evaluator| evaluator.explain(body, holds, findings))
             }
             ExprKind::Builtin(Builtin::List(function @ (ListFunction::Any | ListFunction::All)), arguments)
@@ -173,7 +176,8 @@ impl Evaluator<'_> {
         holds: bool,
         findings: &mut Findings,
     ) -> Result<()> {
-        let (left, earlier) = (self.value(&sides[0])?, findings.list.len());
+        let left = self.value(&sides[0])?;
+        let earlier = findings.list.len();
         findings.value(&sides[0], &left);
         if let ExprKind::Range(ends) = &sides[1].kind
             && matches!(comparison, Comparison::In | Comparison::NotIn)
@@ -220,7 +224,8 @@ impl Evaluator<'_> {
         clauses: &[Clause],
         findings: &mut Findings,
     ) -> Result<()> {
-        let (holds, depth) = (function == ListFunction::Any, self.locals.len());
+        let holds = function == ListFunction::Any;
+        let depth = self.locals.len();
         let mut sink = |evaluator: &mut Self, _: Term| {
             if evaluator.condition(item)? != holds.into() {
                 return Ok(Continue(()));

@@ -139,7 +139,8 @@ impl Evaluator<'_> {
     fn comparison(&mut self, comparison: Comparison, [left, right]: &[Expr; 2]) -> Result<Term> {
         let a = self.eval(left)?;
         let holds = if let (Comparison::In | Comparison::NotIn, ExprKind::Range(ends)) = (comparison, &right.kind) {
-            let (low, high) = (self.eval(&ends[0])?, self.eval(&ends[1])?);
+            let low = self.eval(&ends[0])?;
+            let high = self.eval(&ends[1])?;
             self.within(&a, &low, &high)?
         } else {
             let b = self.eval(right)?;
@@ -172,7 +173,8 @@ impl Evaluator<'_> {
     }
 
     fn written_range(&mut self, [low, high]: &[Expr; 2]) -> Result<Val> {
-        let (low, high) = (self.eval(low)?, self.eval(high)?);
+        let low = self.eval(low)?;
+        let high = self.eval(high)?;
         self.range(&low, &high)
     }
 

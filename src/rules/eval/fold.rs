@@ -30,7 +30,8 @@ struct Fold {
 
 impl Fold {
     fn new(function: ListFunction) -> Self {
-        let (conditions, parts) = (Vec::new(), Vec::new());
+        let conditions = Vec::new();
+        let parts = Vec::new();
         Self { function, count: 0, conditions, value: None, parts, seen: Term::FALSE, witness: None }
     }
 
@@ -82,7 +83,8 @@ impl Evaluator<'_> {
         let over_positions = matches!(clauses[0], Clause::EachPosition(_));
         let mark = self.path.assumed.len();
         let mut sink = |evaluator: &mut Self, guard: Term| {
-            let (value, earlier) = (evaluator.eval(item)?, fold.conditions.len());
+            let value = evaluator.eval(item)?;
+            let earlier = fold.conditions.len();
             let leads = evaluator.feed(&mut fold, guard, value).map_err(|error| located(error, &item.span))?;
             if let (true, View::Known(position)) = (leads && over_positions, &evaluator.scene.view) {
                 fold.witness = Some(position.clone());
@@ -151,8 +153,8 @@ impl Evaluator<'_> {
     }
 
     fn compete(&mut self, fold: &mut Fold, guard: Term, item: Val) -> Result<bool> {
-        let (rules, wanted) =
-            (self.rules, if fold.function == ListFunction::Min { Ordering::Less } else { Ordering::Greater });
+        let rules = self.rules;
+        let wanted = if fold.function == ListFunction::Min { Ordering::Less } else { Ordering::Greater };
         let beats = |evaluator: &mut Self, rival: &Val| {
             if item.is_number() && rival.is_number() {
                 let [lower, higher] = if wanted == Ordering::Less { [&item, rival] } else { [rival, &item] };

@@ -117,7 +117,8 @@ impl<'a> Evaluator<'a> {
                 let fault = self.both(guard, outside);
                 self.fault_if(fault);
             }
-            let (slot, mut code) = (SlotId(slot as u32), encoded.code);
+            let slot = SlotId(slot as u32);
+            let mut code = encoded.code;
             if !fixed.is_empty() && self.terms.as_constant(code).is_none() && self.is_shallow(code) {
                 let knowledge = knowledge.get_or_insert_with(|| Substitution::new(fixed.iter().copied()));
                 code = knowledge.apply(&mut self.terms, code);
@@ -156,7 +157,8 @@ impl<'a> Evaluator<'a> {
 fn frame(rules: &Rules) -> Frame {
     let board = rules.the_board().ok();
     let mut others = FxHashMap::default();
-    let (mut domains, mut slots) = (FxHashMap::default(), Vec::new());
+    let mut domains = FxHashMap::default();
+    let mut slots = Vec::new();
     for (field, declared) in (0..).zip(rules.fields()) {
         for slot in declared.slots.clone() {
             let domain = &rules.domains[slot];

@@ -74,7 +74,8 @@ impl Rules {
         Ok(match (objection, taken) {
             (Some(objection), None) => objection,
             (_, taken) => {
-                let (taken, name) = (taken.unwrap_or(0), declaration.name);
+                let taken = taken.unwrap_or(0);
+                let name = declaration.name;
                 let why = format!("`{name}` takes {taken} {} here", if taken == 1 { "argument" } else { "arguments" });
                 (0, illegal(&why).at(&declaration.span))
             }
@@ -123,7 +124,8 @@ impl Evaluator<'_> {
         let mut made = self.scene.draft.arguments.len();
         self.scoped(|evaluator| {
             for binder in binders {
-                let (choices, depth) = (evaluator.choices(binder)?, evaluator.locals.len());
+                let choices = evaluator.choices(binder)?;
+                let depth = evaluator.locals.len();
                 let wanted: Vec<&Word> = words.iter().skip(made).take(binder.names.len()).collect();
                 let mut offered = false;
                 for (_, item) in choices.iter() {
@@ -136,7 +138,8 @@ impl Evaluator<'_> {
                     }
                 }
                 if !offered {
-                    let (name, list) = (one_line(&binder.span), one_line(&binder.list.span));
+                    let name = one_line(&binder.span);
+                    let list = one_line(&binder.list.span);
                     let typed = wanted.iter().map(ToString::to_string).collect::<Vec<_>>().join(", ");
                     let why = match ListBuilder::of(choices.iter().take(100))?.sample().brief() {
                         _ if choices.len() == 0 => format!("there is no choice for `{name}`, as `{list}` is empty"),

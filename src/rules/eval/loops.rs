@@ -115,7 +115,8 @@ impl<'a> Evaluator<'a> {
             }
             _ => {
                 let items = self.items(item, &String::new)?;
-                let (length, fitting) = (self.length(&items), self.terms.constant(wanted as i64));
+                let length = self.length(&items);
+                let fitting = self.terms.constant(wanted as i64);
                 let fits = self.terms.equal(length, fitting);
                 let misfit = self.terms.not(fits);
                 self.fault_if(misfit);

@@ -181,7 +181,8 @@ impl<'a> Evaluator<'a> {
 
     /// Does the work with a fresh stack of locals.
     fn framed<T>(&mut self, locals: impl IntoIterator<Item = Val>, work: impl FnOnce(&mut Self) -> T) -> T {
-        let (outer, frame) = (self.frame, self.locals.len());
+        let outer = self.frame;
+        let frame = self.locals.len();
         self.frame = frame;
         self.locals.extend(locals);
         let result = work(self);

@@ -39,7 +39,8 @@ impl<'a> Evaluator<'a> {
                 return Ok(());
             }
             if candidates.len() >= limits::MOVES {
-                let (name, limit) = (declaration.name, limits::MOVES);
+                let name = declaration.name;
+                let limit = limits::MOVES;
                 let error = Error::limit(format!("with `{name}` there are more than the limit of {limit} moves"));
                 return Err(error.at(&declaration.span));
             }
@@ -91,7 +92,9 @@ impl<'a> Evaluator<'a> {
 
     /// Follows one way, on the assumption that the guard holds, and then goes back to where the ways parted.
     fn fork(&mut self, guard: Term, way: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
-        let (draft, frame, mark) = (self.scene.draft.clone(), self.frame, self.path.assumed.len());
+        let draft = self.scene.draft.clone();
+        let frame = self.frame;
+        let mark = self.path.assumed.len();
         let locals = self.locals.clone();
         self.assume(guard);
         let result = deeper(|| self.attempt(way));

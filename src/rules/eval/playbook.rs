@@ -53,13 +53,16 @@ impl Playbook {
             });
             return Ok(steps.collect());
         };
-        let (side, mut here, mut steps) = (&sides[usize::from(from.mover)], terms.at(&from.slots), Vec::new());
+        let side = &sides[usize::from(from.mover)];
+        let mut here = terms.at(&from.slots);
+        let mut steps = Vec::new();
         if side.ends.iter().any(|&end| here.holds(end)) {
             return Ok(steps);
         }
         for (call, ground) in &side.moves {
             if here.holds(ground.guard) {
-                let (mut position, again) = (from.clone(), here.holds(ground.again));
+                let mut position = from.clone();
+                let again = here.holds(ground.again);
                 for &(slot, code) in &ground.effects {
                     position.slots[slot.index()] = here.value(code) as Code;
                 }

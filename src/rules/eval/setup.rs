@@ -51,7 +51,8 @@ impl Evaluator<'_> {
     }
 
     fn add_field(&mut self, state: &State, layout: &mut Layout) -> Result<()> {
-        let (first, mut indices) = (layout.initial.len(), IndexSet::default());
+        let first = layout.initial.len();
+        let mut indices = IndexSet::default();
         let bindings = self.bindings(&state.indices, limits::SLOTS, &|| format!("slots in `{}`", state.name))?;
         // The latest domain, as it was written and as it is kept, and whether every slot has it.
         let mut latest: Option<(List, Arc<Domain>, bool)> = None;
@@ -103,19 +104,23 @@ impl Evaluator<'_> {
         {
             return off_board.at(&state.initial.span);
         }
-        let (name, value, domain) = (state.name, value.brief(), domain.written());
+        let name = state.name;
+        let value = value.brief();
+        let domain = domain.written();
         Error::input(format!("`{name}` starts as {value}, which is outside its domain {domain}"))
             .at(&state.initial.span)
     }
 
     pub(in crate::rules) fn starts(&mut self, initial: Vec<Code>) -> Result<Vec<Position>> {
-        let (rules, initial) = (self.rules, Position { slots: initial, mover: 0 });
+        let rules = self.rules;
+        let initial = Position { slots: initial, mover: 0 };
         if let Some((notation, span)) = &rules.settings().start {
             return Ok(vec![rules.read_position(notation, span)?]);
         }
         let Some(first) = rules.program().starts.first() else { return Ok(vec![initial]) };
         self.scene = Scene::known(initial);
-        let (mut starts, name) = (IndexSet::<Position, FxBuildHasher>::default(), Name::new("start"));
+        let mut starts = IndexSet::<Position, FxBuildHasher>::default();
+        let name = Name::new("start");
         for start in &rules.program().starts {
             match start {
                 Start::Notation(expr) => match self.value(expr)? {

@@ -29,9 +29,11 @@ impl<'a> Evaluator<'a> {
         match &statement.kind {
             StatementKind::Require(condition) => return self.require(condition, guard, &statement.span),
             StatementKind::Assign { state, indices, change, value } => {
-                let (indices, value) = (self.eval_each(indices)?, self.eval(value)?);
+                let indices = self.eval_each(indices)?;
+                let value = self.eval(value)?;
                 for (case, slot) in self.slots(*state, &indices)? {
-                    let (guard, span) = (self.terms.and(guard, case), &statement.span);
+                    let guard = self.terms.and(guard, case);
+                    let span = &statement.span;
                     let effect = Effect { slot, guard, change: *change, value: value.clone(), span };
                     match &mut self.scene.pending {
                         Some(pending) => pending.push(effect),
@@ -42,7 +44,8 @@ impl<'a> Evaluator<'a> {
             StatementKind::SetMover(player) => self.set_mover(player)?,
             StatementKind::Let(value) => self.declare(std::slice::from_ref(value))?,
             StatementKind::Do(index, arguments) => {
-                let (arguments, body) = (self.eval_each(arguments)?, &self.rules.program().procedures[*index].body);
+                let arguments = self.eval_each(arguments)?;
+                let body = &self.rules.program().procedures[*index].body;
                 return self.framed(arguments, |evaluator| evaluator.block(body, guard));
             }
             StatementKind::If(arms, otherwise) => return self.branch(arms, otherwise, guard),
@@ -100,7 +103,8 @@ impl<'a> Evaluator<'a> {
 
     /// The blocks of an `if` that may run, each with the condition for that.
     pub(super) fn arms(&mut self, arms: &'a [(Expr, Vec<Statement>)], otherwise: &'a [Statement]) -> Result<Arms<'a>> {
-        let (mut blocks, mut undecided) = (smallvec::SmallVec::new(), Term::TRUE);
+        let mut blocks = smallvec::SmallVec::new();
+        let mut undecided = Term::TRUE;
         for (condition, block) in arms {
             let Some(holds) = self.under(undecided, |evaluator| evaluator.condition(condition))? else {
                 undecided = Term::FALSE;
@@ -209,7 +213,8 @@ impl<'a> Evaluator<'a> {
     }
 
     fn set_mover(&mut self, player: &Expr) -> Result<()> {
-        let (value, players) = (self.value(player)?, &self.rules.program().players);
+        let value = self.value(player)?;
+        let players = &self.rules.program().players;
         let Some(place) = players.iter().position(|&name| value == Value::Symbol(name)) else {
             let players: Vec<_> = players.iter().map(ToString::to_string).collect();
             return Err(expected(&format!("the mover must be {}", players.join(" or ")), &value).at(&player.span));

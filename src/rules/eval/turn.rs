@@ -79,7 +79,8 @@ impl<'a> Evaluator<'a> {
 
     fn legal_move(&mut self, Candidate { rule, draft, .. }: &Candidate) -> Result<Move> {
         let program = self.rules.program();
-        let (name, again) = (program.moves[*rule].name, draft.again == Term::TRUE);
+        let name = program.moves[*rule].name;
+        let again = draft.again == Term::TRUE;
         let arguments = draft.arguments.iter().map(|(name, value)| (*name, value.sample())).collect();
         let mut position = self.outcome_of(name, draft)?;
         position.mover ^= u8::from(program.play == Play::Partizan && !again);
@@ -100,7 +101,8 @@ impl<'a> Evaluator<'a> {
         let Some(slot) = outside else { return Ok(position) };
         let arguments: Vec<Value> = draft.arguments.iter().map(|(_, value)| value.sample()).collect();
         let (value, span) = &draft.writes[&slot];
-        let (played, value) = (written_move(name, arguments.iter()), value.sample().brief());
+        let played = written_move(name, arguments.iter());
+        let value = value.sample().brief();
         let (slot, domain) = (rules.slot_name(slot), rules.domains[slot].written());
         Err(Error::input(format!("`{played}` leaves {slot} at {value}, outside its domain {domain}"))
             .at(span)

@@ -123,7 +123,8 @@ fn purpose(kind: &DeclarationKind) -> Purpose {
 /// Adds an entry that gives something a name.
 fn add_definition(program: &mut Program, entry: &Entry, lowerer: &mut Lowerer) {
     let Some(Key::Value(name) | Key::Move(name)) = entry.key else { return };
-    let (name, span) = (Name::new(name), entry.span.clone());
+    let name = Name::new(name);
+    let span = entry.span.clone();
     match &entry.declaration.kind {
         DeclarationKind::Pieces(_) if !program.players.contains(&name) => program.pieces.push(name),
         DeclarationKind::Param(_, body) => {
@@ -146,7 +147,8 @@ fn add_definition(program: &mut Program, entry: &Entry, lowerer: &mut Lowerer) {
         }
         DeclarationKind::State { indices, domain, initial, .. } => {
             let indices = indices.iter().map(|(pattern, list)| lowerer.binder(pattern.as_ref(), list)).collect();
-            let (domain, initial) = (lowerer.expression(domain), lowerer.expression(initial));
+            let domain = lowerer.expression(domain);
+            let initial = lowerer.expression(initial);
             program.states.push(State { name, span, indices, domain, initial });
         }
         _ => {}
@@ -155,7 +157,8 @@ fn add_definition(program: &mut Program, entry: &Entry, lowerer: &mut Lowerer) {
 
 /// Adds any other entry, but for a `prefer`.
 fn add_rule(program: &mut Program, entry: &Entry, lowerer: &mut Lowerer, merged: &Merged) {
-    let (span, scope) = (entry.declaration.span.clone(), &*program.origin.scope);
+    let span = entry.declaration.span.clone();
+    let scope = &*program.origin.scope;
     match &entry.declaration.kind {
         DeclarationKind::Title(title) => program.title = Some(title.text.clone()),
         DeclarationKind::Board(graph) => program.board = Some(lowerer.expression(graph)),

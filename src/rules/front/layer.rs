@@ -39,7 +39,8 @@ impl Layer {
     }
 
     fn new(source: &Arc<Source>, name: Option<Name>, written: Vec<Declaration>) -> Result<Arc<Self>> {
-        let (mut extends, mut declarations) = (None::<Name>, Vec::new());
+        let mut extends = None::<Name>;
+        let mut declarations = Vec::new();
         let mut variants = IndexMap::new();
         for declaration in written {
             match declaration.kind {

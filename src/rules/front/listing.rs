@@ -47,7 +47,8 @@ impl Program {
 
     /// Nothing for an entry that has no effect here.
     fn entry_text(&self, number: usize, entry: &Entry, settings: &[(String, String)]) -> Option<String> {
-        let (span, usages) = (&entry.declaration.span, &self.origin.usages);
+        let span = &entry.declaration.span;
+        let usages = &self.origin.usages;
         let is_here = |other: &Span| Arc::ptr_eq(&other.source, &span.source) && other.range() == span.range();
         match (&entry.declaration.kind, entry.key) {
             (DeclarationKind::Pieces(_), _) => None,
@@ -106,7 +107,8 @@ fn section(kind: &DeclarationKind) -> (u8, u8) {
 
 /// A declaration with the comment at the end of its line, and without the indentation of its variant.
 fn outdented(span: &Span) -> String {
-    let (text, range) = (&span.source.text, span.range());
+    let text = &span.source.text;
+    let range = span.range();
     let indent = text[..range.start].bytes().rev().take_while(|byte| matches!(byte, b' ' | b'\t')).count();
     let rest = text[range.end..].lines().next().unwrap_or_default();
     let remark = tokens(rest).next().filter(|token| token.kind == TokenKind::Comment).map_or(0, |token| token.end());

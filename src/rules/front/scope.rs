@@ -57,7 +57,8 @@ impl Role {
 
 impl Scope {
     pub fn new(entries: &[Entry], errors: &mut Vec<Error>) -> Self {
-        let (names, moves) = (IndexMap::default(), IndexMap::default());
+        let names = IndexMap::default();
+        let moves = IndexMap::default();
         let mut scope = Self { names, moves, play: Play::Solo, players: Vec::new(), seating: None, board: None };
         let mut counts = [0; 5];
         for (number, entry) in entries.iter().enumerate() {

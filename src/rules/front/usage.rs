@@ -181,7 +181,8 @@ fn misplaced(usage: &Usage, usages: &[Usage]) -> Vec<Error> {
 
 /// Where a declaration starts on its way to an act, and where the act is done.
 fn trace<'a>(from: &'a Usage, act: Act, usages: &'a [Usage]) -> Option<(&'a Span, &'a Span)> {
-    let (mut usage, mut mention) = (from, None);
+    let mut usage = from;
+    let mut mention = None;
     // A circle, which is reported on its own, could go round for ever.
     for _ in 0..=usages.len() {
         if let Some((_, source)) = usage.acts.iter().find(|(done, _)| *done == act) {

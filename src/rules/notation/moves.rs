@@ -53,7 +53,8 @@ impl TypedMove {
 impl Rules {
     /// The one legal move that a person means. The error says why there is none: it is ambiguous, unknown or illegal.
     pub fn read_move(&self, position: &Position, text: &str) -> Result<Move> {
-        let (options, typed) = (self.options(position)?, TypedMove::new(text, self));
+        let options = self.options(position)?;
+        let typed = TypedMove::new(text, self);
         let mut fitting: Vec<&Move> = options.iter().filter(|option| option.to_string() == text.trim()).collect();
         if fitting.is_empty() {
             fitting = typed.fitting(&options);
@@ -68,7 +69,8 @@ impl Rules {
 
     /// `None` if the move is legal; otherwise a diagnostic that points at the rule in its way, with the values.
     pub fn why_illegal(&self, position: &Position, text: &str) -> Result<Option<Error>> {
-        let (options, typed) = (self.options(position)?, TypedMove::new(text, self));
+        let options = self.options(position)?;
+        let typed = TypedMove::new(text, self);
         if options.iter().any(|option| option.to_string() == text.trim()) || !typed.fitting(&options).is_empty() {
             return Ok(None);
         }

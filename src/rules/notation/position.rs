@@ -39,7 +39,9 @@ fn glyph(value: &Value) -> Option<char> {
 
 impl Style {
     fn of(field: &Field, rules: &Rules) -> Self {
-        let (mut meanings, mut compact, mut fractions) = (FxHashMap::default(), true, false);
+        let mut meanings = FxHashMap::default();
+        let mut compact = true;
+        let mut fractions = false;
         for same in rules.domains[field.slots.clone()].chunk_by(Arc::ptr_eq) {
             let values = &same[0].values;
             compact = compact && values.iter().all(|v| glyph(v).is_some_and(|c| *meanings.entry(c).or_insert(v) == v));
@@ -84,7 +86,8 @@ impl Rules {
 
     pub fn notation(&self, position: &Position) -> String {
         let field = |field: &Field| {
-            let (style, mut slots) = (self.style(field), field.slots.clone());
+            let style = self.style(field);
+            let mut slots = field.slots.clone();
             let row = |&length: &usize| {
                 let values = slots.by_ref().take(length).map(|slot| self.slot_value(position, slot));
                 if style.compact {
@@ -102,12 +105,14 @@ impl Rules {
     /// Errors point into `at` if its text holds the notation. It does not look at the invariants.
     pub fn read_position(&self, text: &str, at: &Span) -> Result<Position> {
         let reader = Reader { rules: self, text, at };
-        let (parts, players) = (reader.parts(), &self.program().players);
+        let parts = reader.parts();
+        let players = &self.program().players;
         let fields: Vec<&Field> = self.written_fields().collect();
         if parts.len() != fields.len() + usize::from(!players.is_empty()) {
             let names = fields.iter().map(|field| format!("`{}`", field.name));
             let wanted: Vec<String> = names.chain(players.first().map(|_| "the mover".to_owned())).collect();
-            let (count, found) = (wanted.len(), parts.len());
+            let count = wanted.len();
+            let found = parts.len();
             let parts = if count == 1 { "part" } else { "parts" };
             let error = reader
                 .error(text, format!("a position has {count} {parts} ({}), but this has {found}", wanted.join(", ")));
@@ -149,7 +154,8 @@ impl<'r> Reader<'r> {
     }
 
     fn field(&self, field: &Field, part: &'r str, codes: &mut Vec<Code>) -> Result<()> {
-        let (style, name) = (self.rules.style(field), field.name);
+        let style = self.rules.style(field);
+        let name = field.name;
         let rows: Vec<&str> = split(part, |c| c == '/' && !style.fractions).into_iter().map(str::trim).collect();
         let first = |row: &str| self.code(field.slots.start, row).is_some();
         let in_full = !style.compact
@@ -162,7 +168,8 @@ impl<'r> Reader<'r> {
             row.char_indices().map(|(at, c)| &row[at..at + c.len_utf8()]).collect()
         };
         let cells: Vec<Vec<&str>> = rows.iter().copied().map(cells).collect();
-        let (wanted, found) = (field.slots.len(), cells.iter().map(Vec::len).sum::<usize>());
+        let wanted = field.slots.len();
+        let found = cells.iter().map(Vec::len).sum::<usize>();
         if found != wanted {
             let slots = if wanted == 1 { "slot" } else { "slots" };
             let error = self.error(part, format!("`{name}` has {wanted} {slots}, but this gives {found}"));

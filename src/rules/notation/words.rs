@@ -17,8 +17,11 @@ const DIRECTIONS: [(&str, [i64; 2]); 8] = [
 
 /// The parts of a text between separators that are outside brackets and quotes. Empty parts are kept.
 pub(super) fn split(text: &str, separates: impl Fn(char) -> bool) -> Vec<&str> {
-    let (mut parts, mut start) = (Vec::new(), 0);
-    let (mut depth, mut quoted, mut escaped) = (0usize, false, false);
+    let mut parts = Vec::new();
+    let mut start = 0;
+    let mut depth = 0usize;
+    let mut quoted = false;
+    let mut escaped = false;
     for (at, c) in text.char_indices() {
         match c {
             _ if escaped => escaped = false,

@@ -11,7 +11,8 @@ use crate::rules::{Grounding, Rules};
 
 /// `None` at a fault.
 fn ground_turn(ground: &Ground, position: &Position) -> Option<Turn> {
-    let (side, mut at) = (&ground.sides[usize::from(position.mover)], ground.terms.at(&position.slots));
+    let side = &ground.sides[usize::from(position.mover)];
+    let mut at = ground.terms.at(&position.slots);
     if at.holds(side.fault) {
         return None;
     }
@@ -20,7 +21,8 @@ fn ground_turn(ground: &Ground, position: &Position) -> Option<Turn> {
     let mut options = Vec::new();
     for rule in side.moves.iter().filter(|_| end.is_none()) {
         if at.holds(rule.guard) {
-            let (mut next, again) = (position.clone(), at.holds(rule.again));
+            let mut next = position.clone();
+            let again = at.holds(rule.again);
             for &(slot, code) in &rule.effects {
                 next.slots[slot.index()] = at.value(code).try_into().unwrap();
             }
@@ -42,7 +44,8 @@ fn compare(rules: &Rules, ground: &Ground, position: &Position, text: &str) -> O
     let error = evaluated.as_ref().err();
     assert!(error.is_none_or(|error| error.kind() == ErrorKind::Input), "{error:?} {}", context());
     assert_eq!(ground_turn(ground, position).as_ref(), evaluated.as_ref().ok(), "{error:?} {}", context());
-    let (side, mut at) = (&ground.sides[usize::from(position.mover)], ground.terms.at(&position.slots));
+    let side = &ground.sides[usize::from(position.mover)];
+    let mut at = ground.terms.at(&position.slots);
     let invariant = (!at.holds(side.invariant_fault)).then(|| at.holds(side.invariant));
     assert_eq!(invariant, rules.meets_invariants(position).ok(), "{}", context());
     evaluated.ok()
@@ -57,7 +60,8 @@ fn ground(rules: &Rules, text: &str) -> Ground {
 
 /// Every assignment, or a sample where there are more than `most`.
 fn assignments(rules: &Rules, most: u64, rng: &mut Rng) -> Vec<Position> {
-    let (sizes, movers) = (rules.domain_sizes(), u64::from(rules.play().movers()));
+    let sizes = rules.domain_sizes();
+    let movers = u64::from(rules.play().movers());
     let count = sizes.iter().map(|&size| u64::from(size)).product::<u64>() * movers;
     let numbers: Vec<u64> =
         if count <= most { (0..count).collect() } else { (0..most).map(|_| rng.u64(..count)).collect() };
@@ -79,7 +83,8 @@ fn seeds(default: std::ops::Range<u64>) -> std::ops::Range<u64> {
 
 #[test]
 fn on_random_rules() {
-    let (mut moves, mut faults) = (0, 0);
+    let mut moves = 0;
+    let mut faults = 0;
     for seed in seeds(0..150) {
         let recipe = Recipe { faults: seed % 3 != 0, ..Recipe::default() };
         let text = rule_file(seed, recipe);
@@ -104,8 +109,10 @@ fn on_every_bundled_game_and_variant() {
             let program = book.program(&variant, &[]).unwrap();
             let rules =
                 Rules::new(program, crate::rules::Settings::default(), &crate::budget::Budget::default()).unwrap();
-            let (title, mut rng) = (format!("{name} {variant:?}"), Rng::with_seed(1));
-            let (ground, mut position) = (ground(&rules, &title), rules.starts()[0].clone());
+            let title = format!("{name} {variant:?}");
+            let mut rng = Rng::with_seed(1);
+            let ground = ground(&rules, &title);
+            let mut position = rules.starts()[0].clone();
             for _ in 0..40 {
                 let written = rules.notation(&position);
                 let source = crate::source::Source::new("position", &written);

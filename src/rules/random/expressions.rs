@@ -46,7 +46,8 @@ impl Author {
             3 if self.lopsided => format!("{}({list})", self.pick(&["reverse", "sorted", "distinct"])),
             4 if self.lopsided => format!("slice({list}, abs({}), 2)", self.number(depth - 1)),
             5 if self.lopsided => self.with_site(|author, site| {
-                let (first, second) = (author.pick(&["if", "while"]), author.condition(0));
+                let first = author.pick(&["if", "while"]);
+                let second = author.condition(0);
                 format!("[{site} for {site} in {list} {first} {second} while {}]", author.condition(depth - 1))
             }),
             6 if !self.sites.is_empty() => format!("neighbours({})", self.site(depth)),
@@ -84,7 +85,8 @@ impl Author {
             5 => format!("len({})", self.site_list(depth)),
             6 => format!("({}({}))", self.pick(&["abs", "-"]), self.number(inner)),
             7 | 8 => {
-                let (list, fold) = (self.site_list(inner), self.pick(&["sum", "max", "nim_sum"]));
+                let list = self.site_list(inner);
+                let fold = self.pick(&["sum", "max", "nim_sum"]);
                 let spare = if self.risks() { "" } else { "[0] + " };
                 self.with_site(|author, site| {
                     format!("{fold}({spare}[abs({}) for {site} in {list}])", author.number(inner))
@@ -127,7 +129,8 @@ impl Author {
             ),
             2 => format!("(not {})", self.condition(inner)),
             3 | 4 => {
-                let (list, fold) = (self.site_list(inner), self.pick(&["any", "all"]));
+                let list = self.site_list(inner);
+                let fold = self.pick(&["any", "all"]);
                 self.with_site(|author, site| format!("{fold}({} for {site} in {list})", author.condition(inner)))
             }
             5 | 6 => {

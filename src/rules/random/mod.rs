@@ -204,7 +204,8 @@ impl Author {
             0 => ("to in sites".to_owned(), format!("require cell[to] == empty; cell[to] = {piece}")),
             1 => {
                 self.sites = vec!["near".into()];
-                let (list, most) = (self.site_list(1), self.number(1));
+                let list = self.site_list(1);
+                let most = self.number(1);
                 self.sites.push("to".into());
                 self.numbers.push("k".into());
                 let binders = format!("near in sites, to in {list}, k in 1..max(1, min(2, {most}))");
@@ -244,12 +245,14 @@ impl Author {
         for _ in 0..self.rng.usize(..=3) {
             statements.push(match self.rng.u32(..12) {
                 0 if may_choose && depth > 0 => {
-                    let (site, list) = (self.fresh("c"), self.site_list(1));
+                    let site = self.fresh("c");
+                    let list = self.site_list(1);
                     self.sites.push(site.clone());
                     format!("choose {site} in {list}; {}", self.statement(0, false))
                 }
                 1 => {
-                    let (name, value) = (self.fresh("k"), self.number(1));
+                    let name = self.fresh("k");
+                    let value = self.number(1);
                     self.numbers.push(name.clone());
                     format!("let {name} = {value}")
                 }
@@ -267,7 +270,8 @@ impl Author {
         let roll = self.rng.u32(..10);
         match roll {
             0 | 1 if depth > 0 => {
-                let (condition, then) = (self.condition(1), self.block(inner, may_choose));
+                let condition = self.condition(1);
+                let then = self.block(inner, may_choose);
                 match self.rng.u32(..3) {
                     0 => format!("if {condition} {{ {then} }}"),
                     1 => format!("if {condition} {{ {then} }} else {{ {} }}", self.block(inner, may_choose)),

@@ -86,7 +86,8 @@ impl<'a> Labeller<'a> {
     /// Labels a layer whose moves all leave it.
     fn sweep(&self, layer: usize) -> Result<(Packed, Vec<Sweeper<'a>>)> {
         let highest = self.labels.counts.last_key_value().map_or(0, |(&label, _)| label + 3);
-        let (len, targets) = (self.space.layers[layer].len(), &self.space.layers[layer].targets);
+        let len = self.space.layers[layer].len();
+        let targets = &self.space.layers[layer].targets;
         let mut labels =
             Packed::new(len, highest.max(Merit::new(1, self.stakes.highest_grade).label()), &self.space.budget)?;
         let tasks = self.space.tasks(layer, len, targets);
@@ -122,17 +123,20 @@ impl<'a> Labeller<'a> {
         mut expanded: impl FnMut(&mut Batch, Range<usize>),
         mut inside: impl FnMut(Found),
     ) -> Result<()> {
-        let (space, order) = (self.space, self.space.symmetry.order() as u64);
+        let space = self.space;
+        let order = self.space.symmetry.order() as u64;
         best.clear();
         best.resize(indices.len(), Merit::NONE);
         for part in stretches(indices.len(), space.machine.batch) {
-            let (first, stored) = (part.start, indices.start + part.start..indices.start + part.end);
+            let first = part.start;
+            let stored = indices.start + part.start..indices.start + part.end;
             space.budget.check()?;
             space.read(layer, stored.clone(), keys);
             space.expand_layer(layer, keys, batch)?;
             batch.expansion.ends.iter().for_each(|&(lane, score)| best[first + lane] = (self.stakes.end)(score));
             batch.expansion.goals.iter().for_each(|&lane| best[first + lane] = Merit::new(1, 0));
-            let (short, sizes) = (batch.orbits.short, &batch.orbits.sizes);
+            let short = batch.orbits.short;
+            let sizes = &batch.orbits.sizes;
             let mut positions = order * part.len() as u64;
             short.for_each(|lane| {
                 short_orbits.push(((stored.start + lane) as u32, sizes[lane]));
@@ -142,7 +146,9 @@ impl<'a> Labeller<'a> {
             expanded(batch, stored);
             join.post(batch, |_, link| 2 * (first + link.parent()) as u64 + u64::from(link.again()));
         }
-        let (labels, ageing, best) = (&self.labels.layers[..], self.stakes.ageing, &mut best[..]);
+        let labels = &self.labels.layers[..];
+        let ageing = self.stakes.ageing;
+        let best = &mut best[..];
         let warm = |target: usize, indices| {
             if let Some(labels) = labels.get(target).filter(|_| target != layer) {
                 labels.prefetch_all(indices);
@@ -159,7 +165,8 @@ impl<'a> Labeller<'a> {
                     inside(hit);
                     continue;
                 }
-                let (child, again) = (labels[target as usize].get(index as usize), hit.note() & 1);
+                let child = labels[target as usize].get(index as usize);
+                let again = hit.note() & 1;
                 let offer = self.offers.get((2 * child + again) as usize).copied();
                 let best = &mut best[hit.note() as usize / 2];
                 best.0 = best.0.max(offer.unwrap_or_else(|| Merit::from_label(child).before(again == 1, ageing)).0);

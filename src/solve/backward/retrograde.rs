@@ -64,7 +64,8 @@ struct Analysis<'a> {
 
 impl<'a> Labeller<'a> {
     pub(super) fn analyse(&self, layer: usize) -> Result<(Packed, Vec<Sweeper<'a>>)> {
-        let (space, len) = (self.space, self.space.layers[layer].len());
+        let space = self.space;
+        let len = self.space.layers[layer].len();
         let inverse = if len >= INVERT_FROM { space.machine.inverse() } else { None };
         space.budget.reserve((len * size_of::<Cell>()) as u64)?;
         let cells = (0..len).into_par_iter().with_min_len(1 << 16).map(|_| Cell::default()).collect();
@@ -76,7 +77,9 @@ impl<'a> Labeller<'a> {
         let threads = in_parallel(space.tasks(layer, len, &targets), state, |(sweeper, agenda, edges), indices| {
             analysis.open(indices, sweeper, agenda, edges)
         })?;
-        let (mut sweepers, mut agenda, mut edges) = (Vec::new(), Agenda::default(), Vec::new());
+        let mut sweepers = Vec::new();
+        let mut agenda = Agenda::default();
+        let mut edges = Vec::new();
         for (sweeper, settled, found) in threads {
             sweepers.push(Sweeper { short_orbits: sweeper.short_orbits, ..self.sweeper(&[]) });
             agenda.absorb(settled);
@@ -86,7 +89,8 @@ impl<'a> Labeller<'a> {
         let mut highest = 0;
         while let Some((grade, due)) = agenda.0.pop_first() {
             highest = grade;
-            let (entry, count) = (1 + analysis.key_words, due.len() / (1 + analysis.key_words));
+            let entry = 1 + analysis.key_words;
+            let count = due.len() / (1 + analysis.key_words);
             let searched = if inverse.is_some() && count > len / 256 { &[layer][..] } else { &[] };
             let state = || (self.sweeper(searched), Agenda::default());
             let threads = in_parallel(space.tasks(layer, count, searched), state, |(sweeper, next), part| {
@@ -110,7 +114,9 @@ impl Analysis<'_> {
         agenda: &mut Agenda,
         edges: &mut Vec<Edge>,
     ) -> Result<()> {
-        let (space, layer, words) = (self.labeller.space, self.layer, self.key_words);
+        let space = self.labeller.space;
+        let layer = self.layer;
+        let words = self.key_words;
         let count_inside = |batch: &mut Batch, indices: Range<usize>| {
             let mut inside = [0u32; LANES];
             for (link, &target) in batch.expansion.links.iter().zip(&batch.layers) {
@@ -143,7 +149,8 @@ impl Analysis<'_> {
 
     /// A counting sort by child.
     fn reverse(&self, edges: Vec<Vec<Edge>>) -> Result<Parents<'static>> {
-        let (budget, count) = (&self.labeller.space.budget, edges.iter().map(Vec::len).sum());
+        let budget = &self.labeller.space.budget;
+        let count = edges.iter().map(Vec::len).sum();
         let mut starts: Vec<usize> = zeroed(self.cells.len() + 1, budget)?;
         let mut parents: Vec<u32> = zeroed(count, budget)?;
         edges.iter().flatten().for_each(|&(child, _)| starts[child as usize] += 1);
@@ -166,7 +173,9 @@ impl Analysis<'_> {
 
     /// Tells the parents of positions that were put down for this grade.
     fn tell(&self, parents: &Parents, grade: u32, due: &[u64], sweeper: &mut Sweeper, next: &mut Agenda) -> Result<()> {
-        let (space, words, ageing) = (self.labeller.space, self.key_words, self.labeller.stakes.ageing);
+        let space = self.labeller.space;
+        let words = self.key_words;
+        let ageing = self.labeller.stakes.ageing;
         let Sweeper { keys, batch, join, best: merits, .. } = sweeper;
         let mut offers = Vec::new();
         for due in due.chunks(if let Parents::Unmoves(inverse) = parents { inverse.batch } else { LANES } * (1 + words))
@@ -211,7 +220,8 @@ impl Analysis<'_> {
         join.drain_warming(false, &|_, indices| prefetch_all(&self.cells[indices]), &mut |hits| {
             hits.found.iter().for_each(|hit| prefetch(&self.cells, hit.place().index as usize));
             for &hit in hits.found {
-                let (parent, note) = (hit.place().index as usize, hit.note());
+                let parent = hit.place().index as usize;
+                let note = hit.note();
                 if let Some(settled) = self.offer(parent, Merit(note as i32), (note >> 32) as u32) {
                     hits.append_key(hit, next.add(settled, parent));
                 }
@@ -236,7 +246,8 @@ impl Analysis<'_> {
     }
 
     fn labels(&self, highest_grade: u32) -> Result<Packed> {
-        let (len, budget) = (self.cells.len(), &self.labeller.space.budget);
+        let len = self.cells.len();
+        let budget = &self.labeller.space.budget;
         let mut labels = Packed::new(len, Merit::new(1, highest_grade).label(), budget)?;
         let tasks = self.cells.chunks(1 << 16).zip(labels.stretches(self.cells.chunks(1 << 16).map(<[Cell]>::len)));
         in_parallel(

@@ -38,7 +38,8 @@ struct Aim<'a> {
 impl Backtrack<'_> {
     /// An element which, followed by `after`, makes the arrangement fit the pattern.
     pub fn find(&mut self, pattern: &Pattern, after: &Permutation) -> Result<Finding> {
-        let (levels, degree) = (self.group.levels(), self.group.degree());
+        let levels = self.group.levels();
+        let degree = self.group.degree();
         let mut depths = vec![0; degree];
         for (depth, level) in (1..).zip(levels) {
             level.settles.iter().for_each(|&point| depths[after.image(point)] = depth);
@@ -85,7 +86,8 @@ impl Backtrack<'_> {
     }
 
     fn code_if_allowed(&self, aim: &Aim, point: usize, from: usize) -> Option<Code> {
-        let (slot, counter) = (aim.after.image(point), self.arrangement[from]);
+        let slot = aim.after.image(point);
+        let counter = self.arrangement[from];
         self.counters.code(slot, counter).filter(|_| aim.pattern.allowed[slot].contains(counter.into()))
     }
 }

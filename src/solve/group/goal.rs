@@ -54,7 +54,8 @@ impl Goal {
 
 /// Conditions that together say the same as this one. A count that has to be full or nil is a condition on each part.
 fn demands(terms: &mut Terms, condition: Term) -> Vec<Term> {
-    let (mut pending, mut demands) = (vec![condition], Vec::new());
+    let mut pending = vec![condition];
+    let mut demands = Vec::new();
     while let Some(condition) = pending.pop() {
         let (sum, at_top) = match *terms.node(condition) {
             Node::All(_) => {

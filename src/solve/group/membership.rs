@@ -60,11 +60,14 @@ impl PermutationPuzzle {
 
     pub(super) fn decide(&self, position: &Position) -> Result<Option<Decision>> {
         let Some(arrangement) = self.arrangement(position).and_then(|now| self.at_home(&now)) else { return Ok(None) };
-        let (group, counters, budget) = (&self.group, &self.counters, &self.budget);
+        let group = &self.group;
+        let counters = &self.counters;
+        let budget = &self.budget;
         let patience = PATIENCE / arrangement.len().max(50);
         let mut search =
             Backtrack { group, counters, terms: &self.goal.terms, arrangement: &arrangement, budget, patience };
-        let (mut settled, mut reason) = (true, Reason::Counters);
+        let mut settled = true;
+        let mut reason = Reason::Counters;
         for pattern in &self.goal.patterns {
             let takes_blank =
                 |&node: &usize| self.moves.blank.map_or(node == 0, |b| pattern.allowed[node].contains(b.into()));

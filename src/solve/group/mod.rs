@@ -71,7 +71,9 @@ impl PermutationPuzzle {
         let mut base: Vec<usize> = (0..reference.len()).collect();
         base.sort_by_key(|&slot| goal.patterns.first().map(|pattern| pattern.allowed[slot].count_ones(..)));
         let (group, generators) = tours::generate(&moves, &roads, &base, budget)?;
-        let (ground, speller, budget) = (Arc::clone(ground), OnceLock::new(), budget.clone());
+        let ground = Arc::clone(ground);
+        let speller = OnceLock::new();
+        let budget = budget.clone();
         Ok(Ok(Self { ground, counters, moves, goal, reference, roads, group, generators, speller, budget }))
     }
 
@@ -122,7 +124,8 @@ impl PermutationPuzzle {
             self.group.orbits().iter().flat_map(|slots| self.counters.census(slots.iter().map(|&s| at_home[s])));
         let least = &most / alike.flat_map(|count| 1..=count).map(BigUint::from).product::<BigUint>();
         // Random draws from fewer positions than that would very likely repeat one.
-        let (mut rng, mut drawn) = (fastrand::Rng::with_seed(1), FxHashSet::default());
+        let mut rng = fastrand::Rng::with_seed(1);
+        let mut drawn = FxHashSet::default();
         least > bound.into()
             || most > bound.into() && (0..SAMPLES).all(|_| drawn.insert(self.shuffled(&at_home, &mut rng)))
     }
@@ -136,7 +139,8 @@ impl PermutationPuzzle {
         let arrangement = self.counters.arrangement(position)?;
         let mut slots = self.moves.written.iter().zip(arrangement.iter().zip(&self.counters.held));
         let in_place = slots.all(|(&written, (now, first))| written || now == first);
-        let (side, mut here) = (&self.ground.sides[0], self.ground.terms.at(&position.slots));
+        let side = &self.ground.sides[0];
+        let mut here = self.ground.terms.at(&position.slots);
         let mut troubles = side.ends.iter().map(|end| end.when).chain([side.fault, side.invariant_fault]);
         let sound = self.moves.keeps_invariants && !troubles.any(|term| here.holds(term)) && here.holds(side.invariant);
         (in_place && sound && self.roads[self.moves.node(&arrangement)].is_some()).then_some(arrangement)

@@ -99,7 +99,9 @@ impl Moves {
         let mut prover = Prover::new(&ground.terms, &roots, counters, blank, written);
 
         let lists = vec![Vec::new(); written.len().max(1)];
-        let (steps, leaving, entering) = (Vec::new(), lists.clone(), lists);
+        let steps = Vec::new();
+        let leaving = lists.clone();
+        let entering = lists;
         let mut moves = Self { blank, written: written.to_vec(), steps, leaving, entering, keeps_invariants: false };
         let mut nodes = IndexSet::from([moves.node(&counters.held)]);
         let mut values: FxHashMap<Term, FxHashSet<Option<i64>>> = FxHashMap::default();
@@ -157,7 +159,8 @@ impl Moves {
 
     /// Whether the term is word for word the same after each step, as "no two counters are alike" is.
     fn all_preserve(&self, term: Term, ground: &Ground, counters: &Counters, budget: &Budget) -> Result<bool> {
-        let (mut terms, sizes) = (ground.terms.clone(), ground.terms.domain_sizes());
+        let mut terms = ground.terms.clone();
+        let sizes = ground.terms.domain_sizes();
         for Step { permutation, .. } in &self.steps {
             budget.check()?;
             let carried = || permutation.support().map(|from| (from, permutation.image(from)));

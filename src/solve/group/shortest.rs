@@ -47,7 +47,8 @@ impl<'a> Search<'a> {
 
     /// `None` if no goal is near enough.
     pub fn between(mut self, from: &Arrangement, goals: &[Arrangement]) -> Result<Option<Vec<StepId>>> {
-        let (mut near, mut far) = (Ball::new(std::slice::from_ref(from), true), Ball::new(goals, false));
+        let mut near = Ball::new(std::slice::from_ref(from), true);
+        let mut far = Ball::new(goals, false);
         let mut growth = if goals.contains(from) { Growth::Met(from.clone()) } else { Growth::Grown };
         // The balls are disjoint until now and grow a whole layer at a time, so the first meeting is on a shortest line.
         loop {
@@ -106,7 +107,8 @@ impl<'a> Search<'a> {
 
     /// The steps between an arrangement and the ball's centre, in the order of play.
     fn trace(&self, ball: &Ball, end: &Arrangement) -> Vec<StepId> {
-        let (mut steps, mut here) = (Vec::new(), end.clone());
+        let mut steps = Vec::new();
+        let mut here = end.clone();
         while let Some(id) = ball.found[&here] {
             steps.push(id);
             here = self.across(id, !ball.forwards).carry(&here);

@@ -46,7 +46,8 @@ impl Line<'_> {
         let moves = &self.puzzle.moves;
         let fingerprint = |arrangement: &Arrangement| FxBuildHasher.hash_one(arrangement);
         let last_visit: FxHashMap<u64, usize> = self.arrangements().map(|here| fingerprint(&here)).zip(0..).collect();
-        let (mut here, mut steps) = (self.from.clone(), Vec::new());
+        let mut here = self.from.clone();
+        let mut steps = Vec::new();
         let mut reached = last_visit[&fingerprint(&here)];
         while reached < self.steps.len() {
             self.puzzle.budget.check()?;

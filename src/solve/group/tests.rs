@@ -93,7 +93,8 @@ fn ground(
         GroundMove { guard, effects: effects.collect(), again: Term::FALSE, rule: 0 }
     };
     let moves = moves.iter().map(ground_move).collect();
-    let (fault, invariant) = (Term::FALSE, Term::TRUE);
+    let fault = Term::FALSE;
+    let invariant = Term::TRUE;
     let side = Side { moves, ends: Vec::new(), goal: goal(&mut terms), fault, invariant, invariant_fault: fault };
     let ground = Ground { play: Play::Solo, terms, sides: vec![side], score_shift: 0, frame: Frame::default() };
     let codes = vec![(0..kinds).map(Some).collect(); start.len()];
@@ -151,8 +152,9 @@ fn random_goal(terms: &mut Terms, counters: &[Counter], rng: &mut fastrand::Rng)
         rng.shuffle(&mut wanted);
         matching(terms, &wanted, counters.len() - slots..counters.len())
     };
-    let (whole, other, part) =
-        (arrangement(terms, counters.len()), arrangement(terms, counters.len()), arrangement(terms, 2));
+    let whole = arrangement(terms, counters.len());
+    let other = arrangement(terms, counters.len());
+    let part = arrangement(terms, 2);
     let slots: Vec<Term> = (0..counters.len()).map(|slot| terms.slot(SlotId(slot as u32))).collect();
     let rising: Vec<Term> = slots.windows(2).skip(rng.usize(..2)).map(|pair| terms.at_most(pair[0], pair[1])).collect();
     let in_place: Vec<(Term, i64)> = terms.conjuncts(&whole).iter().map(|&test| (test, 1)).collect();
@@ -166,7 +168,8 @@ fn random_puzzles_agree_with_a_listing() {
     let mut rng = fastrand::Rng::with_seed(2);
     let mut seen = BTreeSet::new();
     for round in 0..400 {
-        let (degree, has_blank) = (rng.usize(3..=6), round % 2 == 0);
+        let degree = rng.usize(3..=6);
+        let has_blank = round % 2 == 0;
         let kinds = if round % 3 == 0 { 3 } else { degree };
         let mut start: Vec<Counter> =
             (0..degree).map(|i| if i < kinds { i } else { rng.usize(1..kinds) } as Counter).collect();

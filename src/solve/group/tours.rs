@@ -50,7 +50,8 @@ pub(super) fn generate(
 ) -> Result<(Group, Vec<Tour>)> {
     // Going out, taking any one step and coming back gives every generator that is needed. Going round a shortest
     // circuit instead disturbs fewer counters, and is usually enough.
-    let (mut circuits, mut complete) = (Vec::new(), Vec::new());
+    let mut circuits = Vec::new();
+    let mut complete = Vec::new();
     for (id, step) in (0..).zip(&moves.steps) {
         budget.check()?;
         let (Some(from), Some(to)) = (&roads[step.from], &roads[step.to]) else { continue };

@@ -35,7 +35,8 @@ impl Splitter for Plain {
     }
 
     fn options(&mut self, id: ComponentId, _: bool) -> Result<Options, Halt> {
-        let (play, mut options) = (self.referee.play(), Options::default());
+        let play = self.referee.play();
+        let mut options = Options::default();
         for mover in 0..play.movers() {
             let position = Position { slots: self.positions[id.index()].clone(), mover };
             let blame = |error: Error| match error.kind() {

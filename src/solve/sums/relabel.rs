@@ -99,12 +99,14 @@ impl Relabelling {
         let mut broods = std::mem::take(spare);
         broods.clear();
         broods.push(1);
-        let (mut next, mut brood) = (0, 0);
+        let mut next = 0;
+        let mut brood = 0;
         while next < order.len() {
             while broods[brood] as usize <= next {
                 brood += 1;
             }
-            let (end, rank) = (broods[brood] as usize, |vertex: u32| (colours[vertex as usize], tie_break(vertex)));
+            let end = broods[brood] as usize;
+            let rank = |vertex: u32| (colours[vertex as usize], tie_break(vertex));
             if end - next > WINDOW && next == broods[brood - 1] as usize {
                 order[next..end].sort_by_key(|&vertex| rank(vertex));
             }

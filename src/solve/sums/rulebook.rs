@@ -29,7 +29,8 @@ pub(super) struct Move {
 
 impl Rulebook {
     pub fn of(ground: &Ground, terms: &mut Terms, invariants: Invariants) -> Self {
-        let (mut moves, mut faults) = (Vec::new(), Vec::new());
+        let mut moves = Vec::new();
+        let mut faults = Vec::new();
         for (mover, side) in ground.sides.iter().enumerate() {
             let players = if ground.play == Play::Partizan { 1 << mover } else { BOTH };
             for ground_move in &side.moves {

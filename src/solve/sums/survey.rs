@@ -74,7 +74,8 @@ impl Survey {
 
     /// The codes in a domain of this size that the term may give.
     pub fn codes_of(&mut self, terms: &Terms, term: Term, size: u32) -> Option<Codes> {
-        let (mut branches, mut codes) = (smallvec::SmallVec::<[Term; 4]>::from_slice(&[term]), None::<Codes>);
+        let mut branches = smallvec::SmallVec::<[Term; 4]>::from_slice(&[term]);
+        let mut codes = None::<Codes>;
         while let Some(term) = branches.pop() {
             self.looks += 1;
             let more = match *terms.node(term) {
@@ -89,7 +90,8 @@ impl Survey {
                 Node::Slot(slot) if terms.domain_sizes()[slot.index()] <= size => self.codes[slot.index()],
                 _ => {
                     let Bounds { low, high } = self.bounds(terms, term);
-                    let (low, high) = (low.max(0), high.min(i64::from(size) - 1));
+                    let low = low.max(0);
+                    let high = high.min(i64::from(size) - 1);
                     if low > high {
                         continue;
                     }
@@ -173,19 +175,22 @@ impl Survey {
                 Bounds { high: 0, .. } => self.bounds(terms, otherwise),
                 Bounds { low: 1, .. } => self.bounds(terms, then),
                 _ => {
-                    let (a, b) = (self.bounds(terms, then), self.bounds(terms, otherwise));
+                    let a = self.bounds(terms, then);
+                    let b = self.bounds(terms, otherwise);
                     hull([a.low, a.high, b.low, b.high])
                 }
             },
             Node::Table(index, entries) => {
-                let (Bounds { low, high }, end) = (self.bounds(terms, *index), entries.len() as i64);
+                let Bounds { low, high } = self.bounds(terms, *index);
+                let end = entries.len() as i64;
                 let entry =
                     |index: i64| usize::try_from(index).ok().and_then(|index| entries.get(index)).map_or(0, |&e| e);
                 hull((low.clamp(-1, end)..=high.clamp(-1, end)).map(entry))
             }
             &Node::Reached(id, vertex) => {
                 if !self.reached.contains_key(&id) {
-                    let (network, survey) = (terms.network(id), std::cell::RefCell::new(&mut *self));
+                    let network = terms.network(id);
+                    let survey = std::cell::RefCell::new(&mut *self);
                     let bounds = |condition| survey.borrow_mut().bounds(terms, condition);
                     let surely = network.spread(|condition| bounds(condition).low != 0);
                     let exact = network.conditions().map(bounds).all(|bounds| bounds.low == bounds.high);

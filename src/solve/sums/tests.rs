@@ -33,7 +33,8 @@ fn by_definition(ground: &Ground, slots: &[Code], known: &mut HashMap<Vec<Code>,
         return form;
     }
     known.insert(slots.to_vec(), None);
-    let (mut at, mut options) = (ground.terms.at(slots), Vec::new());
+    let mut at = ground.terms.at(slots);
+    let mut options = Vec::new();
     for side in &ground.sides {
         if at.holds(side.fault) {
             return None;
@@ -62,7 +63,8 @@ fn random_game(random: &mut Rng, is_placement: bool) -> Ground {
     }
     let mut terms = Terms::new(sizes.clone());
     let side = |_| {
-        let (mut rules, mut faults) = (Vec::new(), Vec::new());
+        let mut rules = Vec::new();
+        let mut faults = Vec::new();
         for _ in 0..random.usize(2..9) {
             let (rule, fault) = random_rule(random, &mut terms, &sizes, is_placement);
             rules.push(rule);
@@ -77,10 +79,13 @@ fn random_game(random: &mut Rng, is_placement: bool) -> Ground {
 fn random_rule(random: &mut Rng, terms: &mut Terms, sizes: &[u32], is_placement: bool) -> (Rule, Term) {
     let home = random.usize(..sizes.len());
     let near = |random: &mut Rng| SlotId(((home + random.usize(1..3)) % sizes.len()) as u32);
-    let (own, other, third) = (SlotId(home as u32), near(random), near(random));
+    let own = SlotId(home as u32);
+    let other = near(random);
+    let third = near(random);
     let [x, y, z] = [own, other, third].map(|slot| terms.slot(slot));
     let amount = terms.constant(if sizes[home] > 4 { random.i64(9..30) } else { 1 });
-    let (mut guard, mut fault) = (vec![terms.at_most(amount, x)], Term::FALSE);
+    let mut guard = vec![terms.at_most(amount, x)];
+    let mut fault = Term::FALSE;
     let mut effects = vec![(own, if is_placement { Term::FALSE } else { terms.subtract(x, amount) })];
     for _ in 0..random.usize(..3) {
         match random.u8(..if is_placement { 2 } else { 12 }) {
@@ -89,7 +94,8 @@ fn random_rule(random: &mut Rng, terms: &mut Terms, sizes: &[u32], is_placement:
             2 => guard.push(terms.zero(y)),
             3 => guard.push(terms.at_most(y, z)),
             4 => {
-                let (total, two) = (terms.add(y, z), terms.constant(2));
+                let total = terms.add(y, z);
+                let two = terms.constant(2);
                 let parity = terms.remainder(total, two);
                 guard.push(terms.zero(parity));
             }
@@ -122,7 +128,8 @@ fn random_rule(random: &mut Rng, terms: &mut Terms, sizes: &[u32], is_placement:
 
 #[test]
 fn random_games_have_the_values_of_the_definition() {
-    let (budget, mut seen) = (Budget::new(Some(u64::MAX)), BTreeSet::new());
+    let budget = Budget::new(Some(u64::MAX));
+    let mut seen = BTreeSet::new();
     for seed in 0..1200 {
         let random = &mut Rng::with_seed(seed);
         let ground = random_game(random, seed % 3 == 0);
@@ -130,7 +137,8 @@ fn random_games_have_the_values_of_the_definition() {
         for _ in 0..3 {
             let code = |&size: &u32| random.u32(..size).max(random.u32(..size));
             let slots: Vec<Code> = ground.terms.domain_sizes().iter().map(code).collect();
-            let (expected, parts) = (by_definition(&ground, &slots, &mut HashMap::new()), sums.parts(&slots).unwrap());
+            let expected = by_definition(&ground, &slots, &mut HashMap::new());
+            let parts = sums.parts(&slots).unwrap();
             if let Some(expected) = expected {
                 let wins = expected.outcome_class(&budget).unwrap().wins_first(0);
                 assert_eq!(sums.wins(&parts, 0).unwrap(), wins, "seed {seed} at {slots:?}");

@@ -74,7 +74,8 @@ impl Growing {
 
     /// Adds keys to a shard, and those that are new there to `fresh`, if it is given.
     fn add(&self, shard: usize, keys: &mut [u64], mut fresh: Option<&mut Vec<u64>>) -> Result<()> {
-        let (mut shard, words) = (locked(&self.shards[shard]), self.workshop.scramble.words);
+        let mut shard = locked(&self.shards[shard]);
+        let words = self.workshop.scramble.words;
         if keys.len() * 32 > shard.cells.len() {
             prefetch_all(&shard.cells);
         }
@@ -128,7 +129,8 @@ impl Shard {
     /// Adds keys for which there is room. Moves those that were new to the front, and returns their number.
     #[inline(always)]
     fn insert(&mut self, keys: &mut [u64], words: usize, shard_bits: u32) -> usize {
-        let (cells, count) = (&mut self.cells[..], keys.len() / words);
+        let cells = &mut self.cells[..];
+        let count = keys.len() / words;
         let room = cells.len() / words;
         let home = |head: u64| ((u128::from(head << shard_bits) * room as u128) >> 64) as usize * words;
         (0..count.min(LOOKAHEAD)).for_each(|i| prefetch(cells, home(keys[i * words])));
@@ -248,7 +250,8 @@ impl Outbox {
     /// All the threads together save up about as many keys as the shard holds, which is half its cells.
     #[inline(never)]
     fn make_room(&mut self, shard: usize) -> Result<()> {
-        let (set, keys) = (&*self.set, &mut self.waiting[shard]);
+        let set = &*self.set;
+        let keys = &mut self.waiting[shard];
         let words = set.workshop.scramble.words;
         if self.shard_bits == 0 && keys.len() < SHARD_KEYS {
             keys.reserve(words);

@@ -37,7 +37,8 @@ impl Packed {
 
     /// Consecutive stretches of these lengths, for threads to fill.
     pub fn stretches(&mut self, lens: impl IntoIterator<Item = usize>) -> Vec<Stretch<'_>> {
-        let (mut rest, width) = (&mut self.bytes[..], self.width);
+        let mut rest = &mut self.bytes[..];
+        let width = self.width;
         let mut next = |len: usize| rest.split_off_mut(..len * width).expect("the stretches lie within the array");
         lens.into_iter().map(|len| Stretch { bytes: next(len), width }).collect()
     }
@@ -52,7 +53,8 @@ impl Stretch<'_> {
     /// Writes the next numbers.
     #[inline(always)]
     pub fn extend(&mut self, numbers: impl Iterator<Item = u64>) {
-        let (bytes, mut at) = (std::mem::take(&mut self.bytes), 0);
+        let bytes = std::mem::take(&mut self.bytes);
+        let mut at = 0;
         for number in numbers {
             // Writing a whole word is faster, and what it spoils is written next.
             match bytes[at..].first_chunk_mut() {

@@ -43,7 +43,8 @@ struct Part<'a> {
 impl Sealed {
     /// Empties `set`.
     pub fn new(set: &Growing) -> Result<Self> {
-        let (Workshop { scramble, kernels, budget, .. }, shards) = (&*set.workshop, set.take_shards());
+        let Workshop { scramble, kernels, budget, .. } = &*set.workshop;
+        let shards = set.take_shards();
         let scramble = *scramble;
         let len: usize = shards.iter().map(|shard| shard.len).sum();
         if len >= MAX_LEN {
@@ -57,7 +58,9 @@ impl Sealed {
         let mut tails = zeroed(len * (scramble.words - 1), budget)?;
         starts[1 << bucket_bits] = len as u32;
         let stretches = rests.stretches(shards.iter().map(|shard| shard.len));
-        let (mut first, mut tags_left, mut tails_left) = (0, &mut tags[..], &mut tails[..]);
+        let mut first = 0;
+        let mut tags_left = &mut tags[..];
+        let mut tails_left = &mut tails[..];
         let buckets = starts.chunks_exact_mut(1 << (bucket_bits - set.shard_bits));
         let parts = shards.into_iter().zip(stretches).zip(buckets).map(|((shard, rests), starts)| {
             let tags = tags_left.split_off_mut(..shard.len).expect("the shards add up to the length");
@@ -162,7 +165,8 @@ impl Index<'_> {
     /// The second step. A key that is known to be `present` is not compared in full when only one tag matches.
     #[inline(always)]
     pub fn search(self, [start, end]: [u32; 2], head: u64, tail: &[u64], present: bool) -> Option<u32> {
-        let (tags, len) = (self.tags[start as usize..].first_chunk().expect("spare tags follow"), end - start);
+        let tags = self.tags[start as usize..].first_chunk().expect("spare tags follow");
+        let len = end - start;
         if len as usize <= TAGS_AT_ONCE {
             let matches = matching(tags, cut(head, self.bucket_bits, 0).0) & ((1 << len) - 1);
             let first = start + matches.trailing_zeros();
@@ -258,7 +262,8 @@ mod tests {
 
     #[test]
     fn a_sealed_set_holds_just_what_was_posted() {
-        let (mut random, budget) = (fastrand::Rng::with_seed(3), Budget::default());
+        let mut random = fastrand::Rng::with_seed(3);
+        let budget = Budget::default();
         for (words, bits, count) in [(1, 1, 3), (1, 9, 300), (1, 15, 20_000), (1, 64, 9000), (2, 64, 50), (3, 64, 9000)]
         {
             let scramble = Scramble { words, bits };
@@ -273,11 +278,13 @@ mod tests {
             keys.iter().chain(&keys).for_each(|key| outbox.post(key).unwrap());
             let distinct: BTreeSet<Vec<u64>> = keys.into_iter().collect();
             assert_eq!(Outbox::finish(vec![outbox]).unwrap().concat().len(), words * distinct.len());
-            let (sealed, mut read) = (Sealed::new(&set.split().unwrap().unwrap_or(set)).unwrap(), Vec::new());
+            let sealed = Sealed::new(&set.split().unwrap().unwrap_or(set)).unwrap();
+            let mut read = Vec::new();
             sealed.read(0..sealed.len(), Kernels::Vector, &mut read);
             assert_eq!(read.chunks(words).map(<[u64]>::to_vec).collect::<BTreeSet<_>>(), distinct);
             for (index, key) in (0..).zip(read.chunks(words)) {
-                let (head, other) = (scramble.head(key), any_key());
+                let head = scramble.head(key);
+                let other = any_key();
                 assert_eq!(sealed.index().search(sealed.index().bucket(head), head, &key[1..], true), Some(index));
                 assert_eq!(sealed.find(key), Some(index));
                 assert_eq!(sealed.find(&other).is_some(), distinct.contains(&other));

@@ -79,7 +79,8 @@ impl Symmetry {
         let mut orbits = OrbitSizes { short: Lanes::NONE, sizes: [order; LANES] };
         let Some(group) = &self.0 else { return orbits };
         registers.run(group.kernels, &group.fixing);
-        let (batch, mut fixers) = (Lanes::first(count), [1; LANES]);
+        let batch = Lanes::first(count);
+        let mut fixers = [1; LANES];
         for element in 0..group.elements.len() {
             let fixed = registers.output(&group.fixing, element) & batch;
             if fixed.any() {
@@ -155,7 +156,8 @@ impl Group {
     fn new(elements: Vec<Element>, layout: &Layout, kernels: Kernels) -> Self {
         let mut circuit = Circuit::new(layout.words);
         let key: Vec<Wire> = (0..layout.bits).map(Wire::input).collect();
-        let (mut fixing, mut images) = (Vec::new(), key.clone());
+        let mut fixing = Vec::new();
+        let mut images = key.clone();
         for element in &elements {
             let image = image_wires(element, layout, &mut circuit);
             let same: Vec<Wire> = image.iter().zip(&key).map(|(&new, &old)| !circuit.xor(new, old)).collect();

@@ -65,7 +65,8 @@ struct Image<'a> {
 
 impl<'a> Image<'a> {
     fn new(terms: &'a mut Terms, element: &'a Element, sites: &[u32]) -> Self {
-        let (sources, mut codes) = (element.sources(), Vec::new());
+        let sources = element.sources();
+        let mut codes = Vec::new();
         for ((slot, &image), table) in (0..).map(SlotId).zip(&element.slots).zip(&element.codes) {
             let mut code = terms.slot(slot);
             if let Some(table) = table {
@@ -84,7 +85,8 @@ impl<'a> Image<'a> {
     fn shape(&mut self, ground: &GroundMove) -> Shape {
         let mut effects = Vec::new();
         for &(image, code) in &ground.effects {
-            let (slot, mut code) = (self.sources[image.index()], self.of(code));
+            let slot = self.sources[image.index()];
+            let mut code = self.of(code);
             if let Some(table) = &self.element.codes[slot.index()] {
                 code = self.terms.table(code, &inverted(table).into_iter().map(i64::from).collect::<Vec<_>>());
             }

@@ -30,14 +30,17 @@ pub(super) fn find(
     key_bits: usize,
     budget: &Budget,
 ) -> Result<Vec<Element>> {
-    let (frame, sizes) = (&ground.frame, ground.terms.domain_sizes());
+    let frame = &ground.frame;
+    let sizes = ground.terms.domain_sizes();
     let mut group = Group::from_iter([Element::identity(sizes.len())]);
     let max_order = MAX_ORDER.min(MAX_IMAGE_BITS / key_bits.max(1));
     if frame.sites > MAX_SITES || frame.slots.len() != sizes.len() || max_order < 2 || key_bits == 0 {
         return Ok(Vec::from_iter(group));
     }
     let starts: FxHashSet<&Position> = starts.into_iter().flatten().collect();
-    let (inducer, mut prover, mut generators) = (Inducer::new(frame, sizes), Prover::new(ground), Vec::new());
+    let inducer = Inducer::new(frame, sizes);
+    let mut prover = Prover::new(ground);
+    let mut generators = Vec::new();
     let mut refuted = FxHashSet::default();
     let exchanges: &[bool] = if ground.play == Play::Partizan { &[false, true] } else { &[false] };
     for (sites, &exchange) in
@@ -69,7 +72,8 @@ pub(super) fn find(
 }
 
 fn board_automorphisms(frame: &Frame) -> IndexSet<Vec<u32>, FxBuildHasher> {
-    let (mut neighbours, mut loops) = (vec![Vec::new(); frame.sites as usize], vec![0; frame.sites as usize]);
+    let mut neighbours = vec![Vec::new(); frame.sites as usize];
+    let mut loops = vec![0; frame.sites as usize];
     for &[a, b] in &frame.edges {
         if a == b { loops[a as usize] += 1 } else { neighbours[a as usize].push(b) }
     }

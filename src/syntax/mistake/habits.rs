@@ -70,7 +70,8 @@ impl Failure<'_> {
 
     pub(super) fn foreign_token(&self, i: usize) -> Option<Error> {
         let token = self.tokens.get(i)?;
-        let (text, span) = (token.text, self.span(token));
+        let text = token.text;
+        let span = self.span(token);
         let said = |message: String, remark: &str| Some(Error::input(message).label(&span, remark));
         match token.kind {
             TokenKind::UnclosedString => {
@@ -111,7 +112,8 @@ impl Failure<'_> {
     }
 
     fn dot(&self, i: usize) -> Option<Error> {
-        let (span, next) = (self.span(&self.tokens[i]), self.tokens.get(i + 1)?);
+        let span = self.span(&self.tokens[i]);
+        let next = self.tokens.get(i + 1)?;
         if next.start != span.range().end {
             return None;
         }

@@ -48,7 +48,8 @@ impl Failure<'_> {
     }
 
     fn not_a_statement(&self, word: &Token) -> Error {
-        let (text, span) = (word.text, self.span(word));
+        let text = word.text;
+        let span = self.span(word);
         let before = self.tokens.iter().rfind(|token| token.start < word.start).map_or("", |token| token.text);
         let opens = word.starts_line || matches!(before, "{" | "}" | ";");
         if DECLARATION_WORDS.contains(&text) {

@@ -85,7 +85,8 @@ impl Failure<'_> {
             ",",
         ];
         let line = self.line_so_far();
-        let (first, start) = (line.first()?, self.at - line.len());
+        let first = line.first()?;
+        let start = self.at - line.len();
         let last = &self.tokens[start.checked_sub(1)?];
         let is_effect = first.kind == TokenKind::Word
             && matches!(self.text(0), "=" | "+=" | "-=")
@@ -192,7 +193,8 @@ impl Failure<'_> {
     /// A construct that lacks a part. The remark goes on the token before the failure.
     pub(super) fn missing_part(&self) -> Option<Error> {
         let last = self.token(-1)?;
-        let (text, is_word) = (last.text, last.kind == TokenKind::Word);
+        let text = last.text;
+        let is_word = last.kind == TokenKind::Word;
         let is_setting =
             matches!(self.text(-2), "with" | ",") && self.tokens[..self.at].iter().any(|t| t.text == "with");
         let (message, remark) = match self.text(0) {

@@ -37,7 +37,9 @@ pub(in crate::report::picture) struct Diagram<'a> {
 impl<'a> Diagram<'a> {
     pub fn arrange(graph: &'a Graph, sizes: impl Iterator<Item = Point>) -> Result<Self> {
         let boxes = sizes.map(|size| Bounds::centred(Point::default(), size)).collect();
-        let (groups, frames, bands) = (Vec::new(), Vec::new(), Vec::new());
+        let groups = Vec::new();
+        let frames = Vec::new();
+        let bands = Vec::new();
         let mut diagram = Self { graph, boxes, groups, frames, bands, routes: vec![Route(Vec::new()); graph.size()] };
         let arcs: Vec<_> = graph.edges().map(|arc| [arc.from as usize, arc.to as usize]).collect();
         let strong = graph.digraph().components();
@@ -139,7 +141,8 @@ impl<'a> Diagram<'a> {
     fn route_bundle(&mut self, bundle: &[usize], waypoints: &[Point]) {
         for &id in bundle {
             let edge = self.graph.edge(id as u32);
-            let (from, to) = (self.boxes[edge.from as usize], self.boxes[edge.to as usize]);
+            let from = self.boxes[edge.from as usize];
+            let to = self.boxes[edge.to as usize];
             let aside = point(7.0 * f64::from(self.graph.copy(id as u32) - 1), 0.0);
             // Leaving by the lower side and entering by the upper keeps an arc out of the boxes beside its ends.
             let port = |own: Bounds, y: f64, other: Point| {

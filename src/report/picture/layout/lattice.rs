@@ -30,7 +30,8 @@ pub(in crate::report::picture) struct Lattice {
 
 impl Lattice {
     pub fn of(outline: &Outline) -> Option<Self> {
-        let (count, edges) = (outline.names.len(), outline.edges.len());
+        let count = outline.names.len();
+        let edges = outline.edges.len();
         if count == 0 || count > MOST_CELLS || edges > 4 * MOST_CELLS {
             return None;
         }

@@ -202,7 +202,8 @@ impl Simple {
 fn pack(boxes: &[Bounds], gap: f64) -> Vec<Point> {
     let area: f64 = boxes.iter().map(|bounds| (bounds.size().x + gap) * (bounds.size().y + gap)).sum();
     let width = (2.0 * area).sqrt().max(7.0 * gap);
-    let (mut corner, mut row_height) = (Point::default(), 0.0);
+    let mut corner = Point::default();
+    let mut row_height = 0.0;
     let place = |bounds: &Bounds| {
         if corner.x > 0.0 && corner.x + bounds.size().x > width {
             (corner, row_height) = (point(0.0, corner.y + row_height + gap), 0.0);

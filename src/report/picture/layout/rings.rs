@@ -13,7 +13,8 @@ const SEARCH_STEPS: usize = 20_000;
 
 /// The drawing that everyone expects of a connected graph, if it is a cycle, wheel, star, or complete (bipartite).
 pub(super) fn customary(graph: &Simple) -> Option<Vec<Point>> {
-    let (order, size) = (graph.order(), graph.edges.len());
+    let order = graph.order();
+    let size = graph.edges.len();
     let all: Vec<usize> = (0..order).collect();
     if order < 3 {
         return Some(all.iter().map(|&v| point(v as f64, 0.0)).collect());
@@ -115,7 +116,8 @@ fn permutations<T: Clone>(items: &[T]) -> Vec<Vec<T>> {
 fn rotations(graph: &Simple, length: usize, centres: usize) -> Vec<Vec<Vec<usize>>> {
     let order = graph.order();
     let distances: Vec<_> = (0..order).map(|v| graph.distances(&[v])).collect();
-    let (mut found, mut steps) = (Vec::new(), 0);
+    let mut found = Vec::new();
+    let mut steps = 0;
     // A partial automorphism is its orbits written one after another, the fixed vertex first.
     let image = |i: usize| {
         if i < centres { i } else { i + 1 - if (i + 1 - centres).is_multiple_of(length) { length } else { 0 } }

@@ -48,7 +48,8 @@ fn descend(wanted: &[Vec<f64>], allow: &dyn Fn(usize, Point) -> Point, seed: u64
 
 fn polish(sites: &mut [Point], wanted: &[Vec<f64>], allow: &dyn Fn(usize, Point) -> Point) {
     for v in (0..POLISH_ROUNDS).flat_map(|_| 0..wanted.len()) {
-        let (mut sum, mut weights) = (Point::default(), 1e-12);
+        let mut sum = Point::default();
+        let mut weights = 1e-12;
         for (w, &distance) in wanted[v].iter().enumerate().filter(|&(w, _)| w != v) {
             let weight = 1.0 / (distance * distance);
             sum = sum + (sites[w] + (sites[v] - sites[w]).unit() * distance) * weight;

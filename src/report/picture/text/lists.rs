@@ -15,7 +15,8 @@ const LARGEST_HEAP: i64 = 40;
 
 impl View<'_> {
     pub(super) fn lists(&self, board_is_drawn: bool) -> Vec<String> {
-        let (scene, mut lines) = (self.scene, Vec::new());
+        let scene = self.scene;
+        let mut lines = Vec::new();
         if let Some(board) = scene.board {
             let name = |site: &usize| board.name(*site as u32).into_owned();
             for layer in scene.on_sites.iter().skip(board_is_drawn.into()) {
@@ -56,7 +57,8 @@ impl View<'_> {
     }
 
     fn panel(&self, panel: &Panel) -> Vec<String> {
-        let (scene, slots) = (self.scene, panel.slots.clone());
+        let scene = self.scene;
+        let slots = panel.slots.clone();
         let small = panel.rows.len() <= MOST_ROWS && panel.rows.iter().all(|(_, row)| row.len() <= MOST_ROWS);
         let indices = scene.indices(slots.start);
         match panel.form {
@@ -107,7 +109,8 @@ impl View<'_> {
                 line(name, seeds.collect(), store),
             ]
         };
-        let ([far_headings, far], [near_headings, near]) = (side(1), side(0));
+        let [far_headings, far] = side(1);
+        let [near_headings, near] = side(0);
         aligned(&[far_headings, far, near, near_headings], &[0])
     }
 }

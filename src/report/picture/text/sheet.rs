@@ -47,7 +47,8 @@ impl Sheet {
     }
 
     fn span(&self, centre: Point, text: &str) -> impl Iterator<Item = Place> + use<> {
-        let ((row, column), width) = (self.place(centre), style::width(text) as i64);
+        let (row, column) = self.place(centre);
+        let width = style::width(text) as i64;
         (0..width).map(move |i| (row, column - width / 2 + i))
     }
 
@@ -66,13 +67,16 @@ impl Sheet {
     }
 
     pub fn rule(&mut self, from: Point, to: Point) {
-        let ((row, left), (_, right)) = (self.place(from), self.place(to));
+        let (row, left) = self.place(from);
+        let (_, right) = self.place(to);
         self.places.extend((left..=right).map(|column| ((row, column), "═".to_owned())));
     }
 
     pub fn line(&mut self, route: &Route, style: Style) {
-        let (from, to) = (self.place(route.0[0]), self.place(route.0[route.0.len() - 1]));
-        let (rows, columns) = (to.0 - from.0, to.1 - from.1);
+        let from = self.place(route.0[0]);
+        let to = self.place(route.0[route.0.len() - 1]);
+        let rows = to.0 - from.0;
+        let columns = to.1 - from.1;
         let stroke = match route.0.len() {
             2 if rows == 0 => '─',
             2 if columns == 0 => '│',
@@ -102,7 +106,8 @@ impl Sheet {
         for [a, b] in Route(corners.iter().map(in_dots).collect()).segments() {
             let steps = (b.x - a.x).abs().max((b.y - a.y).abs()).ceil();
             for dot in (0..steps as i64).map(|step| a.towards(b, (step as f64 + 0.5) / steps)) {
-                let (down, across) = (dot.y.floor() as i64, dot.x.floor() as i64);
+                let down = dot.y.floor() as i64;
+                let across = dot.x.floor() as i64;
                 let place = (down.div_euclid(4), across.div_euclid(2));
                 let so_far = self.stroke_at(place).map_or(BLANK, u32::from);
                 let pattern = so_far | DOTS[down.rem_euclid(4) as usize][across.rem_euclid(2) as usize];
@@ -128,9 +133,11 @@ impl Sheet {
 
     /// Nothing, if the drawing is larger than this.
     pub fn lines(&self, most_columns: usize, most_rows: usize) -> Option<Vec<String>> {
-        let (top, bottom) = (self.places.keys().next()?.0, self.places.keys().next_back()?.0);
+        let top = self.places.keys().next()?.0;
+        let bottom = self.places.keys().next_back()?.0;
         let columns = || self.places.keys().map(|&(_, column)| column);
-        let (left, right) = (columns().min()?, columns().max()?);
+        let left = columns().min()?;
+        let right = columns().max()?;
         let line = |row: i64| -> String {
             let last = self.places.range((row, left)..=(row, right)).next_back().map_or(left, |(place, _)| place.1);
             (left..=last).map(|column| self.places.get(&(row, column)).map_or(" ", String::as_str)).collect()

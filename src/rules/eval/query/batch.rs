@@ -89,7 +89,8 @@ impl Evaluator<'_> {
             Query::Solvable => Ok(Val::Condition(self.answer(Answer::Solvable))),
             Query::Distance | Query::Depth => {
                 let code = self.answer(if query == Query::Depth { Answer::Depth } else { Answer::Distance });
-                let (none, moves) = (self.terms.zero(code), self.terms.linear(-1, [(code, 1)]));
+                let none = self.terms.zero(code);
+                let moves = self.terms.linear(-1, [(code, 1)]);
                 self.select(none, Val::Known(Value::NONE), self.integer(moves))
             }
             Query::Options | Query::Ended => {

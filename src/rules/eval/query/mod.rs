@@ -53,7 +53,8 @@ impl<'a> Evaluator<'a> {
     }
 
     pub(super) fn query(&mut self, query: Query, arguments: &[Expr], span: &Span) -> Result<Val> {
-        let (rules, oracle) = (self.rules, self.oracle("a query")?);
+        let rules = self.rules;
+        let oracle = self.oracle("a query")?;
         if query.is_about_whole_game() {
             return oracle.ask(query, &[], &rules.starts()[0]).map(Val::Known);
         }
@@ -152,7 +153,8 @@ impl<'a> Evaluator<'a> {
         with: &With,
         work: impl FnOnce(&mut Evaluator, &Expr) -> Result<T>,
     ) -> Result<T> {
-        let (oracle, mut settings) = (self.oracle("`with`")?, self.rules.settings().clone());
+        let oracle = self.oracle("`with`")?;
+        let mut settings = self.rules.settings().clone();
         for (name, value) in &with.params {
             let value = self.value(value)?;
             settings.params.retain(|(earlier, _)| earlier != name);

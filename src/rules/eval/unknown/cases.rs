@@ -114,8 +114,8 @@ impl Evaluator<'_> {
         }
         if let Some(filler) = domain.values.iter().find_map(small) {
             let numbers: Vec<i64> = domain.values.iter().map(|value| small(value).unwrap_or(filler)).collect();
-            let (other, number) =
-                (self.terms.any(branches.iter().map(|case| case.0)), self.terms.table(code, &numbers));
+            let other = self.terms.any(branches.iter().map(|case| case.0));
+            let number = self.terms.table(code, &numbers);
             branches.push((self.terms.not(other), self.integer(number)));
         }
         Ok(branches)
@@ -173,7 +173,8 @@ impl Evaluator<'_> {
     ) -> Result<Vec<(Term, Vec<Value>)>> {
         let mut lists = vec![(Term::TRUE, Vec::new())];
         for (there, item) in items {
-            let (cases, absent) = (self.split(item)?, self.terms.not(there));
+            let cases = self.split(item)?;
+            let absent = self.terms.not(there);
             let mut longer = Vec::new();
             for (guard, list) in lists {
                 self.spend(cases.len() * (4 + list.len()))?;
@@ -230,7 +231,8 @@ impl Evaluator<'_> {
 
     /// Numbers among which is the term's value, in order.
     fn possible(&self, term: Term) -> Result<Vec<i64>> {
-        let (mut numbers, mut pending) = (Vec::new(), vec![term]);
+        let mut numbers = Vec::new();
+        let mut pending = vec![term];
         let mut seen = rustc_hash::FxHashSet::default();
         while let Some(term) = pending.pop() {
             let bounds = self.terms.bounds(term);

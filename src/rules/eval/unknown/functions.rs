@@ -18,7 +18,8 @@ impl Evaluator<'_> {
         let direct = match (builtin, arguments) {
             (Builtin::Board(BoardFunction::Reachable), [sites, edges]) => Some(self.reachable(sites, edges, span)?),
             (Builtin::List(ListFunction::Abs), [number @ Val::Number(Number { term, .. })]) => {
-                let (keeps, negated) = (self.terms.non_negative(*term), self.negate(number)?);
+                let keeps = self.terms.non_negative(*term);
+                let negated = self.negate(number)?;
                 Some(self.select(keeps, number.clone(), negated)?)
             }
             (Builtin::List(function), [list, rest @ ..]) if list.is_list() => {
@@ -97,7 +98,8 @@ impl Evaluator<'_> {
             let negative = self.terms.less(amount, Term::FALSE);
             self.fault_if(negative);
         }
-        let (end, mut earlier) = (self.terms.add(from, count), Term::FALSE);
+        let end = self.terms.add(from, count);
+        let mut earlier = Term::FALSE;
         ListBuilder::of(items.into_iter().map(|(there, item)| {
             let kept = [there, self.terms.at_most(from, earlier), self.terms.less(earlier, end)];
             earlier = self.terms.add(earlier, there);
@@ -131,7 +133,9 @@ impl Evaluator<'_> {
     }
 
     fn index_of(&mut self, items: Vec<Guarded>, wanted: &Val) -> Result<Val> {
-        let (mut earlier, mut missing, mut cases) = (Term::FALSE, Term::TRUE, Vec::new());
+        let mut earlier = Term::FALSE;
+        let mut missing = Term::TRUE;
+        let mut cases = Vec::new();
         for (there, item) in items {
             let tried = self.terms.and(missing, there);
             let same = self.under(tried, |evaluator| evaluator.equal(wanted, &item))?.unwrap_or(Term::FALSE);
@@ -167,7 +171,8 @@ impl Evaluator<'_> {
             heaps.push(heap);
         }
         let largest = heaps.iter().map(|&heap| self.terms.bounds(heap).high).max().unwrap_or(0);
-        let (two, mut bits) = (self.terms.constant(2), Vec::new());
+        let two = self.terms.constant(2);
+        let mut bits = Vec::new();
         for value in (0..62).map(|bit| 1 << bit).take_while(|&value| value <= largest) {
             let unit = self.terms.constant(value);
             let shifted: Vec<_> = heaps.iter().map(|&heap| (self.terms.quotient(heap, unit), 1)).collect();
@@ -179,7 +184,8 @@ impl Evaluator<'_> {
     }
 
     fn reachable(&mut self, sites: &Val, edges: &Val, span: &Span) -> Result<Val> {
-        let (board, call) = (self.rules.the_board()?, Arguments { function: "reachable", values: &[], span });
+        let board = self.rules.the_board()?;
+        let call = Arguments { function: "reachable", values: &[], span };
         let mut network = Network { seeds: vec![Term::FALSE; board.sites.len()], arcs: Vec::new() };
         for (there, vertex) in self.members(sites, |site| board.vertex(call.site(site)?))? {
             network.seeds[vertex as usize] = self.terms.or(network.seeds[vertex as usize], there);

@@ -128,7 +128,8 @@ impl Evaluator<'_> {
             self.spend(list.footprint() / 4)?;
             return Ok(list);
         };
-        let (least, most) = (self.terms.bounds(low).low, self.terms.bounds(high).high);
+        let least = self.terms.bounds(low).low;
+        let most = self.terms.bounds(high).high;
         if most - least > limits::CASES as i64 {
             return Err(too_open("a range here could be very long"));
         }
@@ -150,7 +151,8 @@ impl Evaluator<'_> {
         let items = self.items(list, &|| "only a list can be indexed".to_owned())?;
         let number = self.numeric(index, "an index into a list must be a number")?;
         let unit = self.terms.constant(1 << number.shift);
-        let (place, fraction) = (self.terms.quotient(number.term, unit), self.terms.remainder(number.term, unit));
+        let place = self.terms.quotient(number.term, unit);
+        let fraction = self.terms.remainder(number.term, unit);
         let length = self.length(&items);
         let valid = [self.terms.zero(fraction), self.terms.non_negative(place), self.terms.less(place, length)];
         for holds in valid {
@@ -163,7 +165,8 @@ impl Evaluator<'_> {
     /// It means nothing where there is no such item.
     pub(super) fn item_at(&mut self, items: &Items, place: Term) -> Result<Val> {
         let bounds = self.terms.bounds(place);
-        let (mut earlier, mut cases) = (Term::FALSE, Vec::new());
+        let mut earlier = Term::FALSE;
+        let mut cases = Vec::new();
         for (there, item) in items.iter() {
             self.spend(1 + cases.len() / 4)?;
             let before = self.terms.bounds(earlier);

@@ -122,7 +122,8 @@ impl Evaluator<'_> {
             Operator::Multiply | Operator::Divide if self.terms.as_constant(b).is_none() => {
                 // Unless the division is known to be exact, its result may be any fraction, and needs cases.
                 let remainder = self.terms.remainder(a, b);
-                let (exact, by_zero) = (self.terms.zero(remainder), self.terms.zero(b));
+                let exact = self.terms.zero(remainder);
+                let by_zero = self.terms.zero(b);
                 if !self.has_assumed(exact) {
                     return None;
                 }

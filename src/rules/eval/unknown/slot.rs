@@ -78,7 +78,8 @@ impl Evaluator<'_> {
         if let Some((value, _)) = self.scene.draft.writes.get(&slot) {
             return Ok(value.clone());
         }
-        let (domain, id) = (&self.rules.domains[slot], SlotId(slot as u32));
+        let domain = &self.rules.domains[slot];
+        let id = SlotId(slot as u32);
         Ok(match &self.scene.view {
             View::Known(position) => Val::Known(self.rules.slot_value(position, slot).clone()),
             View::Nothing => return Err(no_position(&format!("`{}`", self.rules.slot_name(slot)))),
@@ -105,12 +106,14 @@ impl Evaluator<'_> {
                 inside(if domain.values[1] == Value::Bool(true) { holds } else { self.terms.not(holds) })
             }
             (&Val::Number(Number { term, shift: 0 }), Some(first)) => {
-                let (code, size) = (self.terms.linear(-first, [(term, 1)]), self.terms.constant(domain.size().into()));
+                let code = self.terms.linear(-first, [(term, 1)]);
+                let size = self.terms.constant(domain.size().into());
                 Ok(Encoded { code, outside: vec![self.terms.less(code, Term::FALSE), self.terms.at_most(size, code)] })
             }
             (&Val::Number(Number { term, shift }), Some(_)) => {
                 let unit = self.terms.constant(1 << shift);
-                let (whole, fraction) = (self.terms.quotient(term, unit), self.terms.remainder(term, unit));
+                let whole = self.terms.quotient(term, unit);
+                let fraction = self.terms.remainder(term, unit);
                 let mut encoded = self.encode(&self.integer(whole), domain)?;
                 let is_whole = self.terms.zero(fraction);
                 encoded.outside.push(self.terms.not(is_whole));
@@ -121,7 +124,8 @@ impl Evaluator<'_> {
                     Val::Cases(cases) => cases.to_vec(),
                     _ => self.split(value)?.into_iter().map(|(guard, value)| (guard, Val::Known(value))).collect(),
                 };
-                let (mut codes, mut outside) = (Vec::new(), Vec::new());
+                let mut codes = Vec::new();
+                let mut outside = Vec::new();
                 for (guard, case) in cases {
                     let encoded = self.encode(&case, domain)?;
                     if encoded.outside != [Term::TRUE] {

@@ -148,8 +148,12 @@ impl Lowerer<'_> {
         let keyword = Span::new(&span.source, keyword);
         self.usage.act(Act::AskQuery, &keyword);
 
-        let (mut names, mut params, mut start, mut all) = (Vec::<tree::Name>::new(), Vec::new(), None, None);
-        let (mut layers, errors) = (self.layers.to_vec(), self.usage.errors.len());
+        let mut names = Vec::<tree::Name>::new();
+        let mut params = Vec::new();
+        let mut start = None;
+        let mut all = None;
+        let mut layers = self.layers.to_vec();
+        let errors = self.usage.errors.len();
         for setting in settings {
             match setting {
                 Setting::Param(name, value) => {

@@ -21,7 +21,9 @@ impl Lowerer<'_> {
     /// A name, with the arguments in round brackets after it, if it has any.
     pub(super) fn reference(&mut self, name: &tree::Name, arguments: Option<&[tree::Expr]>) -> ExprKind {
         let text = name.text.as_str();
-        let (local, meaning, builtin) = (self.local(text), self.scope.get(text), Builtin::named(text));
+        let local = self.local(text);
+        let meaning = self.scope.get(text);
+        let builtin = Builtin::named(text);
         let given = self.expressions(arguments.unwrap_or_default());
         // A local is never a function, so `row(s)` still means the function beside a local `row`.
         let calls_past_local = !given.is_empty()
@@ -62,7 +64,8 @@ impl Lowerer<'_> {
     }
 
     fn builtin(&mut self, name: &tree::Name, builtin: Builtin, given: Vec<Expr>) -> ExprKind {
-        let (text, span) = (name.text.as_str(), &name.span);
+        let text = name.text.as_str();
+        let span = &name.span;
         if !builtin.arity().contains(&given.len()) {
             let error = Error::input(takes(text, &builtin.arity(), given.len())).at(span);
             let forms = manual::lookup(text).map(|entry| entry.form).find(|form| form.contains(&format!("{text}(")));
@@ -143,7 +146,8 @@ impl Lowerer<'_> {
 
 /// Refuses a slot with too many or too few indices.
 pub(super) fn misindexed(name: &tree::Name, state: &Meaning, given: usize, span: &Span) -> Option<Error> {
-    let (text, wanted) = (&name.text, state.takes.len());
+    let text = &name.text;
+    let wanted = state.takes.len();
     if given == wanted {
         return None;
     }
@@ -162,7 +166,8 @@ pub(super) fn misindexed(name: &tree::Name, state: &Meaning, given: usize, span:
 
 /// The error for a declared name with too many or too few arguments.
 pub(super) fn miscounted(name: &tree::Name, meaning: &Meaning, given: usize) -> Error {
-    let (text, wanted) = (&name.text, meaning.takes.len());
+    let text = &name.text;
+    let wanted = meaning.takes.len();
     let error = Error::input(takes(text, &(wanted..=wanted), given)).at(&name.span);
     match wanted {
         0 => error.label(&meaning.span, format!("declared here as {}", meaning.role.noun())),

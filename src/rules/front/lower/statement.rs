@@ -30,7 +30,8 @@ impl Lowerer<'_> {
         Ok(match &statement.kind {
             Written::Require(condition) => StatementKind::Require(self.expression(condition)),
             Written::Assign { name, indices, target, effect, value } => {
-                let (indices, value) = (self.expressions(indices), self.expression(value));
+                let indices = self.expressions(indices);
+                let value = self.expression(value);
                 self.assignment(name, indices, target, *effect, value)?
             }
             Written::Let(name, value) => {

@@ -29,7 +29,9 @@ impl Rulebook {
             let layers = self.files().iter().chain(variant).cloned().collect::<Vec<_>>();
             (variant, assemble::program(self, &layers, 0).map(Arc::new))
         });
-        let (mut warnings, mut used, mut all_load) = (Vec::new(), FxHashSet::default(), true);
+        let mut warnings = Vec::new();
+        let mut used = FxHashSet::default();
+        let mut all_load = true;
         for (variant, program) in programs {
             let is_own = variant.is_none_or(|variant| self.holds(&variant.source));
             let Ok(program) = program else {
@@ -64,7 +66,8 @@ impl Rulebook {
     /// `used` holds where the names start that some variant, or the base game, uses.
     fn unused(&self, used: &FxHashSet<usize>) -> Vec<Error> {
         let Some((file, inherited)) = self.files().split_last() else { return Vec::new() };
-        let (inherited, base) = (merge(inherited).entries, merge(self.files()).entries);
+        let inherited = merge(inherited).entries;
+        let base = merge(self.files()).entries;
         let layers = std::iter::once((file, &inherited)).chain(file.variants.iter().map(|variant| (variant, &base)));
         let declarations =
             layers.flat_map(|(layer, below)| layer.declarations.iter().map(move |own| (layer, below, own)));
@@ -96,7 +99,8 @@ impl Rulebook {
 
 /// The names of the declarations that the rules, the measures or the claims lead to.
 fn used_names(program: &Program) -> Vec<&Span> {
-    let (usages, scope) = (&program.origin.usages, &program.origin.scope);
+    let usages = &program.origin.usages;
+    let scope = &program.origin.scope;
     let mut is_root = vec![true; usages.len()];
     for (name, meaning) in &scope.names {
         let is_kept = usages[meaning.entry].purpose == Purpose::Question || name.as_str().starts_with('_');
@@ -151,16 +155,18 @@ fn changes_nothing(variant: &Layer, files: &[Arc<Layer>]) -> Option<Error> {
 }
 
 fn hidden_queries(program: &Program) -> Vec<Error> {
-    let (usages, scope) = (&program.origin.usages, &program.origin.scope);
+    let usages = &program.origin.usages;
+    let scope = &program.origin.scope;
     let claims = &usages[usages.len() - program.expects.len()..];
     let hiding = Builtin::all().filter(|builtin| matches!(builtin, Builtin::Query(_))).filter_map(|query| {
-        let (name, meaning) = (query.name(), scope.get(query.name())?);
+        let name = query.name();
+        let meaning = scope.get(query.name())?;
         let (claim, _) = program.expects.iter().zip(claims).find(|(_, usage)| {
             usage.uses.iter().any(|(used, _)| *used == meaning.entry) || usage.mentions.contains(&meaning.entry)
         })?;
         let warning = Error::warning(format!("this declaration hides the query `{name}`, which an `expect` uses"));
-        let (declared, claimed) =
-            (format!("`{name}` is {} here", meaning.role.noun()), "so this does not ask the solver");
+        let declared = format!("`{name}` is {} here", meaning.role.noun());
+        let claimed = "so this does not ask the solver";
         let warning = if Arc::ptr_eq(&meaning.span.source, &claim.span.source) {
             warning.label(&meaning.span, declared).label(&claim.span, claimed)
         } else {
@@ -173,7 +179,8 @@ fn hidden_queries(program: &Program) -> Vec<Error> {
 
 /// Sites that the rules mention and the board lacks. The board's own definition and the questions may name any.
 fn missing_sites(program: &Arc<Program>, budget: &Budget) -> Vec<Error> {
-    let (usages, scope) = (&program.origin.usages, &program.origin.scope);
+    let usages = &program.origin.usages;
+    let scope = &program.origin.scope;
     let is_rule = |entry: &usize| {
         !matches!(usages[*entry].purpose, Purpose::Definition | Purpose::Question | Purpose::Constant(_))
     };

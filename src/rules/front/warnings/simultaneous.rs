@@ -50,7 +50,8 @@ impl<'a> Search<'a> {
                         self.read(condition, writes, false);
                     }
                     // Only one branch runs, so none sees the effects of another.
-                    let (before, mut after) = (writes.len(), Vec::new());
+                    let before = writes.len();
+                    let mut after = Vec::new();
                     for body in branches.iter().map(|(_, body)| body).chain([otherwise]) {
                         self.block(body, in_loop, writes);
                         after.extend(writes.drain(before..));

@@ -165,7 +165,8 @@ impl<'a> Table<'a> {
     }
 
     fn word(&self, entry: &Entry) -> Word {
-        let (mut origin, mut conjugator) = (entry.origin, Word::empty(self.speller.degree));
+        let mut origin = entry.origin;
+        let mut conjugator = Word::empty(self.speller.degree);
         loop {
             match origin {
                 Origin::Seed(seed) => return self.seeds[seed as usize].conjugate(&conjugator),

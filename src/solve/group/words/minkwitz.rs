@@ -68,7 +68,8 @@ impl Table<'_> {
     }
 
     fn word_for(&self, element: &Permutation) -> Option<Word> {
-        let (undone, mut word) = (element.inverse(), Word::empty(self.speller.degree));
+        let undone = element.inverse();
+        let mut word = Word::empty(self.speller.degree);
         for (&base, level) in self.bases.iter().zip(&self.homeward) {
             word = word.then(&level.get(&word.permutation.image(undone.image(base)))?.0);
         }
@@ -78,7 +79,8 @@ impl Table<'_> {
     /// The word has to fix the base points above this depth.
     fn sift(&mut self, from: usize, mut word: Word) {
         for depth in from..self.bases.len() {
-            let (base, image) = (self.bases[depth], word.permutation.image(self.bases[depth]));
+            let base = self.bases[depth];
+            let image = word.permutation.image(self.bases[depth]);
             if image == base {
                 continue;
             }

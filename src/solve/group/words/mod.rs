@@ -138,7 +138,8 @@ impl Speller {
         let mut expanded = 0;
         while let Some((element, letters)) = found.get_index(expanded).filter(|_| found.len() < size) {
             budget.check()?;
-            let (element, letters) = (element.clone(), letters.clone());
+            let element = element.clone();
+            let letters = letters.clone();
             for letter in self.alphabet() {
                 let next = element.then(&self.tour(letter).permutation);
                 found.entry(next).or_insert_with(|| [&letters[..], &[letter]].concat());

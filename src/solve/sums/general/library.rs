@@ -45,7 +45,8 @@ pub(super) struct Library {
 
 impl Library {
     pub fn new(terms: Terms, budget: &Budget) -> Self {
-        let (survey, names) = (Survey::new(&terms), Names::new(&terms));
+        let survey = Survey::new(&terms);
+        let names = Names::new(&terms);
         let (books, divisions, reorderings, relabelling) = Default::default();
         Self { terms, survey, books, divisions, reorderings, names, relabelling, budget: budget.clone() }
     }

@@ -70,7 +70,8 @@ impl General {
     fn sample(&mut self, id: RulesId, start: &[Code]) -> Result<()> {
         let rules = self.library.rules(id).clone();
         let mut sample = self.samples.get(&id).copied().unwrap_or_default();
-        let (mut codes, mut random) = (start.to_vec(), fastrand::Rng::with_seed(0));
+        let mut codes = start.to_vec();
+        let mut random = fastrand::Rng::with_seed(0);
         while rules.slots.len() > 1 && sample.positions < SAMPLES && sample.effort < SAMPLING_EFFORT {
             let earlier = self.effort();
             let Library { terms, survey, .. } = &mut self.library;
@@ -113,7 +114,8 @@ impl General {
         }
         self.budget.check()?;
         self.effort += 4 * self.library.rules(RulesId(key[0])).moves.len() as u64;
-        let (pieces, first) = (self.library.divide(RulesId(key[0]), &key[1..])?, options.summands.len());
+        let pieces = self.library.divide(RulesId(key[0]), &key[1..])?;
+        let first = options.summands.len();
         for piece in &*pieces {
             options.summands.push(self.identify(piece, &key[1..])?);
         }
@@ -174,7 +176,8 @@ impl Splitter for General {
 
     fn options(&mut self, id: ComponentId, _: bool) -> Result<Options, Halt> {
         let key = self.components[id.index()].clone();
-        let (rules, divisible) = (self.library.rules(RulesId(key[0])).clone(), self.is_divisible(RulesId(key[0])));
+        let rules = self.library.rules(RulesId(key[0])).clone();
+        let divisible = self.is_divisible(RulesId(key[0]));
         let Library { terms, survey, .. } = &mut self.library;
         let legal = legal_moves(&rules, &key[1..], terms, survey).ok_or(Halt::Fault(None))?;
         self.effort += (rules.moves.len() + legal.len() * key.len()) as u64;

@@ -116,7 +116,8 @@ impl Names {
     /// The same rules, where the slot at each place in `order` takes the next name of its size.
     pub fn rename(&self, rules: &Rulebook, order: &[u32], terms: &mut Terms, budget: &Budget) -> Result<Rulebook> {
         let mut used = FxHashMap::<u32, usize>::default();
-        let (mut slots, mut names) = (Vec::new(), FxHashMap::default());
+        let mut slots = Vec::new();
+        let mut names = FxHashMap::default();
         for old in order.iter().map(|&place| rules.slots[place as usize]) {
             let size = terms.domain_sizes()[old.index()];
             let used = used.entry(size).or_default();
@@ -124,7 +125,8 @@ impl Names {
             names.insert(old, self.0[&size][*used]);
             *used += 1;
         }
-        let (mut moves, mut faults) = (rules.moves.clone(), rules.faults.clone());
+        let mut moves = rules.moves.clone();
+        let mut faults = rules.faults.clone();
         let moved = names.iter().filter(|(old, new)| old != new);
         let substitution = Substitution::new(moved.map(|(&old, &new)| (old, terms.slot(new))));
         rewrite(&mut moves, &mut faults, substitution, terms, budget)?;

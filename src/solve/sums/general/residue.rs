@@ -30,7 +30,8 @@ pub(super) fn foresee(
             *spent = true;
             for &(slot, code) in &candidate.effects {
                 *spent &= terms.as_constant(code).is_some();
-                let (size, old) = (terms.domain_sizes()[slot.index()], survey.codes[slot.index()]);
+                let size = terms.domain_sizes()[slot.index()];
+                let old = survey.codes[slot.index()];
                 let new = survey.codes_of(terms, code, size).map_or(old, |more| old.widened(more, size));
                 grew |= new != old;
                 survey.codes[slot.index()] = new;

@@ -68,7 +68,8 @@ impl<const WORDS: usize> Conflicts<WORDS> {
     /// Takes one component out of a set of moves.
     #[inline(always)]
     pub fn detach(&self, rest: &mut Bits<WORDS>) -> Option<Bits<WORDS>> {
-        let (whole, mut frontier) = (*rest, Bits::from_iter([rest.into_iter().next()?]));
+        let whole = *rest;
+        let mut frontier = Bits::from_iter([rest.into_iter().next()?]);
         *rest = *rest - frontier;
         if let Some(lists) = self.lists.as_ref().filter(|_| WORDS > 2) {
             let mut pending: Vec<usize> = frontier.into_iter().collect();

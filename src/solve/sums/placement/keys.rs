@@ -72,7 +72,9 @@ impl Keys {
     /// Gives the number of moves that look like an earlier one; `None` if there is no quick order.
     #[inline(always)]
     fn write_matrix<const WORDS: usize>(&mut self, graph: &Conflicts<WORDS>, component: Bits<WORDS>) -> Option<u32> {
-        let (mut players, mut earlier, mut count) = ([0; SMALL], Bits::EMPTY, 0);
+        let mut players = [0; SMALL];
+        let mut earlier = Bits::EMPTY;
+        let mut count = 0;
         self.pairs.clear();
         for m in component {
             graph.each_rival(m, &earlier, |Link { to, label }| {
@@ -85,7 +87,8 @@ impl Keys {
         let Ranking { ranks, repeats } = Ranking::of(&players[..count], &self.pairs)?;
         // For each move in its new order: who may play it, and a bit for each move that it kills.
         let rank = |vertex: u8| usize::from(ranks[usize::from(vertex) % SMALL]) % SMALL;
-        let (mut rows, mut sides) = ([0u64; SMALL], [0u64; 2]);
+        let mut rows = [0u64; SMALL];
+        let mut sides = [0u64; 2];
         for &[a, b, label] in &self.pairs {
             rows[rank(a)] |= u64::from(label & 1) << rank(b);
             rows[rank(b)] |= u64::from(label >> 1) << rank(a);

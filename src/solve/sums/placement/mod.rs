@@ -106,7 +106,8 @@ impl<const WORDS: usize> Board<WORDS> {
 
 impl<const WORDS: usize> Splitter for Board<WORDS> {
     fn parts(&mut self, slots: &[Code]) -> Result<Vec<Part>> {
-        let (mut rest, mut parts) = (self.legal(slots), Vec::new());
+        let mut rest = self.legal(slots);
+        let mut parts = Vec::new();
         while let Some(component) = self.graph.detach(&mut rest) {
             let mut slots: Vec<_> = component.into_iter().flat_map(|m| &self.moves[m].takes).copied().collect();
             slots.sort_unstable();
@@ -129,7 +130,8 @@ impl<const WORDS: usize> Splitter for Board<WORDS> {
                 self.budget.check()?;
             }
             let mut rest = legal - self.graph.kills[m];
-            let (players, start) = (self.graph.players[m], pieces.len() as u32);
+            let players = self.graph.players[m];
+            let start = pieces.len() as u32;
             let deferred = Some(Deferred { number: m as u32, size: rest.len() });
             if rest != Bits::EMPTY && self.by_location.get(rest).is_some() {
                 pieces.push(std::mem::replace(&mut rest, Bits::EMPTY));
@@ -187,7 +189,8 @@ impl<const WORDS: usize> Splitter for Board<WORDS> {
 
     fn splits(&mut self, slots: &[Code]) -> Result<bool> {
         const PLAYOUTS: usize = 16;
-        let (start, mut random) = (self.legal(slots), fastrand::Rng::with_seed(0));
+        let start = self.legal(slots);
+        let mut random = fastrand::Rng::with_seed(0);
         for _ in 0..PLAYOUTS {
             let mut legal = start;
             while let Some(m) = legal.into_iter().nth(random.usize(..legal.len().max(1) as usize)) {

@@ -33,10 +33,12 @@ pub(super) fn placements(rules: &Rulebook, terms: &Terms, budget: &Budget) -> Re
             testers[slot.index()].entry(passing).or_default().push(number);
         }
     }
-    let (mut survey, mut placements) = (Survey::new(terms), Vec::new());
+    let mut survey = Survey::new(terms);
+    let mut placements = Vec::new();
     for (Move { players, effects, .. }, tests) in rules.moves.iter().zip(tests) {
         budget.check()?;
-        let (mut kills, mut takes) = (FixedBitSet::with_capacity(rules.moves.len()), Vec::new());
+        let mut kills = FixedBitSet::with_capacity(rules.moves.len());
+        let mut takes = Vec::new();
         // What becomes of a slot that no move tests is of no account.
         for &(slot, code) in effects.iter().filter(|(slot, _)| !testers[slot.index()].is_empty()) {
             if terms.slots_read([code]).iter().any(|&read| read != slot) {

@@ -30,8 +30,11 @@ impl Ranking {
         let mut padded = refined(players, pairs);
         // No colour is above the padding, so whole vectors can be compared.
         padded[players.len()..].fill(u32::MAX);
-        let (colours, vectors) = (&padded[..players.len()], &padded.as_chunks::<8>().0[..players.len().div_ceil(8)]);
-        let (mut ranks, mut alike, mut repeats) = ([0; SMALL], [0u8; SMALL], 0);
+        let colours = &padded[..players.len()];
+        let vectors = &padded.as_chunks::<8>().0[..players.len().div_ceil(8)];
+        let mut ranks = [0; SMALL];
+        let mut alike = [0u8; SMALL];
+        let mut repeats = 0;
         for (rank, &own) in ranks.iter_mut().zip(colours) {
             let mut less = [0u32; 8];
             for vector in vectors {
@@ -81,7 +84,9 @@ fn break_ties(mut tied: u64, pairs: &[Pair], ranks: &mut [u8; SMALL]) {
             .take_while(|&rest| rest != 0)
             .map(|rest| rest.trailing_zeros() as usize)
     };
-    let (mut neighbours, mut marks, mut taken) = ([0u64; SMALL], [0u32; SMALL], [0u8; SMALL]);
+    let mut neighbours = [0u64; SMALL];
+    let mut marks = [0u32; SMALL];
+    let mut taken = [0u8; SMALL];
     for &[a, b, _] in pairs {
         neighbours[usize::from(a) % SMALL] |= 1 << b;
         neighbours[usize::from(b) % SMALL] |= 1 << a;
