@@ -7,7 +7,7 @@ use crate::error::Error;
 use crate::query::{self, Context, Setup, on_deep_stack};
 use crate::rules::front::Rulebook;
 use crate::source::Source;
-use crate::{machine, rules};
+use crate::{ground, rules};
 
 /// The rules of a game, with its variants and params chosen.
 ///
@@ -139,7 +139,7 @@ impl fmt::Debug for Game {
 #[derive(Clone)]
 pub struct Position {
     game: query::Game,
-    state: machine::Position,
+    state: ground::Position,
 }
 
 impl Position {
@@ -190,7 +190,7 @@ impl Position {
         Ok(self.at(on_deep_stack(|| self.game.rules().read_move(&self.state, written))?.position))
     }
 
-    fn at(&self, state: machine::Position) -> Self {
+    fn at(&self, state: ground::Position) -> Self {
         Self { game: self.game.clone(), state }
     }
 }

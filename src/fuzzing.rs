@@ -12,7 +12,7 @@ use crate::cgt::Form;
 use crate::error::{Error, Result};
 use crate::graph::Graph;
 use crate::graph::files::{self, Format, Styling};
-use crate::machine::Position;
+use crate::ground::Position;
 use crate::rules::front::Rulebook;
 use crate::rules::{Rules, Settings};
 use crate::source::{Source, Span};

@@ -14,6 +14,7 @@
 //! ```
 
 mod api;
+mod backend;
 mod budget;
 mod cgt;
 mod cli;
@@ -21,8 +22,8 @@ mod error;
 #[cfg(fuzzing)]
 pub mod fuzzing;
 mod graph;
+mod ground;
 mod lock;
-mod machine;
 mod query;
 mod repl;
 mod report;

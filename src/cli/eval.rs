@@ -5,7 +5,7 @@ use serde_json::{Map, Value as Json, json};
 use super::Exit;
 use super::options::{At, Choices};
 use crate::error::Result;
-use crate::machine::Position;
+use crate::ground::Position;
 use crate::query::{Context, Game};
 use crate::report::{self, output};
 

@@ -6,7 +6,7 @@ use super::game::Game;
 use super::{puzzle, values};
 use crate::cgt::Dyadic;
 use crate::error::{Error, Result};
-use crate::machine::Position;
+use crate::ground::Position;
 use crate::solve::{Depths, Outcome, SolutionCount, Solutions, Verdict};
 use crate::space;
 

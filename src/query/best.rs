@@ -8,7 +8,7 @@ use super::game::Game;
 use super::puzzle;
 use crate::cgt::Dyadic;
 use crate::error::Result;
-use crate::machine::Position;
+use crate::ground::Position;
 use crate::rules::Move;
 use crate::solve::{Outcome, Verdict};
 

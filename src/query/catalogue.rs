@@ -1,7 +1,7 @@
 //! The bundled games, as `list` shows them.
 
 use crate::error::Result;
-use crate::machine::Play;
+use crate::ground::Play;
 use crate::rules::front::{self, Rulebook};
 use crate::source::Source;
 

@@ -1,8 +1,9 @@
 //! A fault of the rules, shown with the moves that lead to it.
 
 use super::game::Game;
+use crate::backend::Stop;
 use crate::error::{Error, ErrorKind, Result};
-use crate::machine::{Position, Referee, Stop};
+use crate::ground::{Position, Referee};
 use crate::rules::Move;
 use crate::space;
 

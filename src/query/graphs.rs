@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::{Context, Game, Setup};
 use crate::error::{Error, Result};
 use crate::graph::{self, Graph, Vertex, files};
-use crate::machine::{Code, Play, Position};
+use crate::ground::{Code, Play, Position};
 use crate::rules::front::{Rulebook, bundled};
 use crate::rules::{Name, Rules, Value};
 use crate::solve::Verdict;

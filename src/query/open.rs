@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::context::Context;
 use super::game::Game;
 use crate::error::{Error, ErrorKind, Result};
-use crate::machine::Position;
+use crate::ground::Position;
 use crate::rules::expr::{Expr, ExprKind};
 use crate::rules::front::Rulebook;
 use crate::rules::{AskedAt, Name, Program, Settings, Value};

@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use super::game::Game;
 use super::{graphs, puzzle, values};
+use crate::backend::Stop;
 use crate::error::{Error, Result};
-use crate::machine::{Answer, Ground, GroundQuery, Position, Stop};
+use crate::ground::{Answer, Ground, GroundQuery, Position};
 use crate::rules::expr::Expr;
 use crate::rules::{self, Failure, Name, Oracle, Program, Query, Rules, Settings, Share, Value};
 use crate::solve::{self, Outcome, SolutionCount};

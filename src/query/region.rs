@@ -4,9 +4,10 @@ use std::sync::{Arc, Mutex};
 
 use super::game::Game;
 use super::lazy::Lazy;
+use crate::backend::Stop;
 use crate::error::{Error, ErrorKind, Result};
+use crate::ground::Position;
 use crate::lock::locked;
-use crate::machine::{Position, Stop};
 use crate::rules::AskedAt;
 use crate::solve::{Margins, Outcomes, Solutions};
 use crate::space::{Limits, Space, Starts};

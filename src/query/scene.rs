@@ -5,7 +5,7 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 use crate::graph::Graph;
-use crate::machine::Code;
+use crate::ground::Code;
 use crate::rules::expr::{Change, Statement, StatementKind};
 use crate::rules::{Field, Rules, Value};
 
@@ -18,10 +18,10 @@ pub(crate) struct Scene<'a> {
     pub rules: &'a Rules,
     pub board: Option<&'a Graph>,
     /// The first is the pieces, and the others mark them.
-    pub on_sites: Vec<Layer<usize>>,
-    pub on_edges: Option<Layer<usize>>,
+    pub on_sites: Vec<Overlay<usize>>,
+    pub on_edges: Option<Overlay<usize>>,
     /// State indexed by lists of sites, such as the boxes of Dots and Boxes.
-    pub between_sites: Option<Layer<Vec<usize>>>,
+    pub between_sites: Option<Overlay<Vec<usize>>>,
     /// Slots whose value is a site.
     pub tokens: Vec<Token>,
     /// All other state.
@@ -30,7 +30,7 @@ pub(crate) struct Scene<'a> {
 }
 
 /// Slots that each have a place of their own on the board.
-pub(crate) struct Layer<Place> {
+pub(crate) struct Overlay<Place> {
     pub name: String,
     pub slots: Vec<(usize, Place)>,
 }
@@ -77,7 +77,7 @@ impl<'a> Scene<'a> {
                 scene.panels.push(scene.panel(state, field));
             }
         }
-        let has_pieces = |layer: &Layer<usize>| rules.domain(layer.slots[0].0).iter().any(|v| symbol(v).is_some());
+        let has_pieces = |layer: &Overlay<usize>| rules.domain(layer.slots[0].0).iter().any(|v| symbol(v).is_some());
         scene.on_sites.sort_by_key(|layer| !has_pieces(layer));
         scene
     }
@@ -127,9 +127,9 @@ impl<'a> Scene<'a> {
         if let Some(layers) = self.site_layers(field, board) {
             (self.on_sites.len() + layers.len() <= MOST_LAYERS_ON_SITES).then(|| self.on_sites.extend(layers))
         } else if let Some(slots) = placed(field, |index| self.edge(index)) {
-            self.on_edges.is_none().then(|| self.on_edges = Some(Layer { name, slots }))
+            self.on_edges.is_none().then(|| self.on_edges = Some(Overlay { name, slots }))
         } else if let Some(slots) = placed(field, |index| self.corners(index)) {
-            self.between_sites.is_none().then(|| self.between_sites = Some(Layer { name, slots }))
+            self.between_sites.is_none().then(|| self.between_sites = Some(Overlay { name, slots }))
         } else {
             let tokens = self.tokens_of(field)?;
             (self.tokens.len() + tokens.len() <= MOST_TOKENS).then(|| self.tokens.extend(tokens))
@@ -137,11 +137,11 @@ impl<'a> Scene<'a> {
     }
 
     /// One layer for a field indexed by sites, and one for each value of its other indices if it has any.
-    fn site_layers(&self, field: &Field, board: &Graph) -> Option<Vec<Layer<usize>>> {
+    fn site_layers(&self, field: &Field, board: &Graph) -> Option<Vec<Overlay<usize>>> {
         // Numbers stand for sites where they name all the sites of the board.
         let numbered = |index: &Value| Some(board.site(&index.to_i64()?.to_string())? as usize);
         if let Some(slots) = placed(field, numbered).filter(|slots| slots.len() == board.order()) {
-            return Some(vec![Layer { name: field.name.to_string(), slots }]);
+            return Some(vec![Overlay { name: field.name.to_string(), slots }]);
         }
         let mut layers = indexmap::IndexMap::<String, Vec<_>>::new();
         for slot in field.slots.clone() {
@@ -150,7 +150,7 @@ impl<'a> Scene<'a> {
             let name = others.iter().fold(field.name.to_string(), |name, index| format!("{name} {}", index.plain()));
             layers.entry(name).or_default().push((slot, self.site(site)?));
         }
-        Some(layers.into_iter().map(|(name, slots)| Layer { name, slots }).collect())
+        Some(layers.into_iter().map(|(name, slots)| Overlay { name, slots }).collect())
     }
 
     fn corners(&self, index: &Value) -> Option<Vec<usize>> {

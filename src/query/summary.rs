@@ -7,7 +7,7 @@ use super::best::{Rated, Worth};
 use super::game::Game;
 use super::region::Region;
 use crate::error::Result;
-use crate::machine::Position;
+use crate::ground::Position;
 use crate::solve::{Outcome, Verdict};
 
 /// Which positions are counted.

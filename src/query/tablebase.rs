@@ -8,9 +8,10 @@ use rayon::prelude::*;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::{Game, Lazy};
+use crate::backend::Stop;
 use crate::cgt::{Dyadic, Grundy};
 use crate::error::{Error, ErrorKind, Result};
-use crate::machine::{Play, Position, Referee, Stop};
+use crate::ground::{Play, Position, Referee};
 use crate::rules::{Call, Playbook, Step};
 use crate::solve::loopy_grundy::GrundyValues;
 use crate::solve::{Margins, Outcomes, Verdict};

@@ -6,7 +6,7 @@ use std::time::Duration;
 use num_bigint::BigUint;
 
 use super::commands::{misused, no_argument, unquoted};
-use super::session::{Session, Step};
+use super::session::{Session, Visit};
 use crate::error::{Error, ErrorKind, Result};
 use crate::query::{Line, LineEnd, Rated, puzzle, values};
 use crate::report::table::Table;
@@ -75,7 +75,7 @@ impl Session {
     pub(super) fn reset(&mut self, argument: &str) -> Result<()> {
         no_argument("reset", argument)?;
         self.stop_versus();
-        self.trail = vec![Step::at(self.game.start().clone())];
+        self.trail = vec![Visit::at(self.game.start().clone())];
         self.echo_position()
     }
 

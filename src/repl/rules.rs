@@ -1,7 +1,7 @@
 //! The commands that load, change, show and compare the rules.
 
 use super::commands::{misused, no_argument, unquoted};
-use super::session::{Session, Step};
+use super::session::{Session, Visit};
 use crate::error::{Error, Result};
 use crate::query::compare::Comparison;
 use crate::query::{Context, Game, Setup};
@@ -189,15 +189,15 @@ impl Session {
 
     /// Carries the position over to other rules: by its notation, or else by playing the same moves again.
     fn switch_to(&mut self, game: Game) {
-        let carry = |step: &Step| {
+        let carry = |step: &Visit| {
             let position = game.position(Some(&self.game.notation(&step.position))).ok()?;
-            Some(Step { position, played: step.played.clone(), is_solvers_turn: false })
+            Some(Visit { position, played: step.played.clone(), is_solvers_turn: false })
         };
-        let replay = |trail: Vec<Step>, step: &Step| {
+        let replay = |trail: Vec<Visit>, step: &Visit| {
             let played = game.rules().read_move(&trail.last()?.position, step.played.as_ref()?).ok()?;
-            Some([trail, vec![Step { played: step.played.clone(), ..Step::at(played.position) }]].concat())
+            Some([trail, vec![Visit { played: step.played.clone(), ..Visit::at(played.position) }]].concat())
         };
-        let start = vec![Step::at(game.start().clone())];
+        let start = vec![Visit::at(game.start().clone())];
         let mut carried: Vec<_> = self.trail[1..].iter().rev().map_while(carry).collect();
         carried.reverse();
         // The moves tell the way from the start only if the start is the same.

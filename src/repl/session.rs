@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use crate::cgt::Dyadic;
 use crate::error::{Error, Result};
-use crate::machine::Position;
+use crate::ground::Position;
 use crate::query::{Context, Game, Setup};
 use crate::report::style::{FAINT, paint};
 use crate::report::words::counted;
@@ -21,7 +21,7 @@ pub(crate) struct Session {
     pub(super) unloaded: Option<(String, Setup)>,
     pub(super) game: Game,
     /// Never empty. The last step is the current position.
-    pub(super) trail: Vec<Step>,
+    pub(super) trail: Vec<Visit>,
     pub(super) versus: bool,
     /// Whether the game has proved too large to solve in passing.
     pub(super) is_large: bool,
@@ -31,7 +31,7 @@ pub(crate) struct Session {
 }
 
 #[derive(Clone)]
-pub(super) struct Step {
+pub(super) struct Visit {
     pub position: Position,
     /// The move that led here; none after a jump.
     pub played: Option<String>,
@@ -39,7 +39,7 @@ pub(super) struct Step {
     pub is_solvers_turn: bool,
 }
 
-impl Step {
+impl Visit {
     pub fn at(position: Position) -> Self {
         Self { position, played: None, is_solvers_turn: false }
     }
@@ -48,9 +48,9 @@ impl Step {
 impl Session {
     pub fn new(name: Option<&str>, setup: Setup, at: Option<&str>, context: &Context) -> Result<Self> {
         let game = super::rules::open(name, &setup, context)?;
-        let mut trail = vec![Step::at(game.start().clone())];
+        let mut trail = vec![Visit::at(game.start().clone())];
         if at.is_some() {
-            trail.push(Step::at(game.position(at)?));
+            trail.push(Visit::at(game.position(at)?));
         }
         let context = context.clone();
         let name = name.map(String::from);
@@ -79,7 +79,7 @@ impl Session {
         }
     }
 
-    pub(super) fn here(&self) -> &Step {
+    pub(super) fn here(&self) -> &Visit {
         self.trail.last().expect("the trail is never empty")
     }
 
@@ -105,14 +105,14 @@ impl Session {
         let checked = self.game.rules().check_invariants(&played.position);
         checked.map_err(|error| error.advise(format!("this happens after `{played}`, which was not played")))?;
         let is_solvers_turn = self.versus && self.here().is_solvers_turn == played.again;
-        self.trail.push(Step { position: played.position.clone(), played: Some(played.to_string()), is_solvers_turn });
+        self.trail.push(Visit { position: played.position.clone(), played: Some(played.to_string()), is_solvers_turn });
         Ok(())
     }
 
     /// Goes to a position by no move, which ends a game against the solver.
     pub(super) fn jump(&mut self, position: Position) {
         self.stop_versus();
-        self.trail.push(Step::at(position));
+        self.trail.push(Visit::at(position));
     }
 
     /// The moves since the last jump.

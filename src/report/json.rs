@@ -6,7 +6,7 @@ use serde_json::{Map, Value as Json, json};
 use super::phrases;
 use crate::cgt::Dyadic;
 use crate::error::{Error, ErrorKind, Result};
-use crate::machine::{Play, Position};
+use crate::ground::{Play, Position};
 use crate::query::{Game, Line, LineEnd, Rated, Scope, Tally, Worth};
 use crate::rules::{Move, Name, Value};
 use crate::solve::Outcome;

@@ -7,7 +7,7 @@ use super::table::Table;
 use super::words::{counted, grouped};
 use super::{json, phrases, picture, puzzle, stable, values};
 use crate::error::Result;
-use crate::machine::Position;
+use crate::ground::Position;
 use crate::query::{Game, Scope, Tally};
 use crate::solve::Outcome;
 

@@ -8,7 +8,7 @@ use super::table::Table;
 use super::words::{counted, grouped};
 use crate::cgt::Form;
 use crate::error::Result;
-use crate::machine::{Position, SlotId};
+use crate::ground::{Position, SlotId};
 use crate::query::Game;
 use crate::query::values::{Breakdown, GameValue, breakdown};
 

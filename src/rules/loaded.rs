@@ -13,7 +13,7 @@ use super::value::Value;
 use crate::budget::Budget;
 use crate::error::{Error, Result};
 use crate::graph::Graph;
-use crate::machine::Position;
+use crate::ground::Position;
 use crate::source::Span;
 
 pub(crate) struct Rules {

@@ -9,7 +9,7 @@ use super::name::Name;
 use super::program::Program;
 use super::value::Value;
 use crate::error::Result;
-use crate::machine::{Ground, GroundQuery, Position};
+use crate::ground::{Ground, GroundQuery, Position};
 use crate::source::Span;
 
 pub(crate) trait Oracle {

@@ -8,7 +8,7 @@ use super::name::Name;
 use super::value::Value;
 use crate::cgt::Dyadic;
 use crate::error::Result;
-use crate::machine::{Play, Position, Referee, Successor, Turn};
+use crate::ground::{Play, Position, Referee, Successor, Turn};
 
 /// A legal move. It prints as `slide(a1, b2)`.
 #[derive(Clone, Debug)]

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::expr::{Binder, Expr, Statement};
 use super::front::Origin;
 use super::name::Name;
-use crate::machine::Play;
+use crate::ground::Play;
 use crate::source::Span;
 
 pub(crate) struct Program {

@@ -11,7 +11,7 @@ use super::compare::equal;
 use super::name::Name;
 use super::notation::Style;
 use super::value::{List, Value};
-use crate::machine::Code;
+use crate::ground::Code;
 
 /// One `state` declaration.
 pub(crate) struct Field {

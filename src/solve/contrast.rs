@@ -4,8 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::{Outcome, Outcomes};
+use crate::backend::{Expansion, compare_keys};
 use crate::error::{Error, Result};
-use crate::machine::{Expansion, Position, compare_keys};
+use crate::ground::Position;
 use crate::space::{Batch, Place, Space};
 
 const EXAMPLES: usize = 3;

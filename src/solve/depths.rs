@@ -4,8 +4,9 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
+use crate::backend::{Stop, prefetch};
 use crate::error::{Error, Result};
-use crate::machine::{Position, Stop, prefetch};
+use crate::ground::Position;
 use crate::space::{Batch, Join, Limits, Place, Space, Starts, in_parallel, task_len};
 
 pub(crate) struct Depths {

@@ -6,9 +6,10 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::backward::{Labels, Merit, Stakes};
+use crate::backend::Expansion;
 use crate::cgt::Dyadic;
 use crate::error::{Error, Result};
-use crate::machine::{Expansion, Position};
+use crate::ground::Position;
 use crate::space::Space;
 
 pub(crate) struct Margins {

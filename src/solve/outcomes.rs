@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use super::Verdict;
 use super::backward::{Labels, Merit, Stakes};
+use crate::backend::compare_keys;
 use crate::error::{Error, Result};
-use crate::machine::{Play, Position, compare_keys};
+use crate::ground::{Play, Position};
 use crate::space::{Place, Space};
 
 /// A verdict for every position, of a game or a puzzle.

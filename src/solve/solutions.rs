@@ -7,9 +7,10 @@ use indexmap::IndexSet;
 use num_bigint::BigUint;
 
 use super::{Outcomes, Verdict};
+use crate::backend::prefetch;
 use crate::error::Result;
 use crate::graph::Digraph;
-use crate::machine::{Position, prefetch};
+use crate::ground::Position;
 use crate::space::{Batch, Place, in_parallel, stretches, task_len, zeroed};
 
 /// A stored count is itself if below this. Above, it is the place of a larger one in a list, or [`INFINITE`].

@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 
 use super::{Depths, Outcome, Outcomes};
+use crate::backend::{Gauge, LANES, Lanes, Registers, Stop, compare_keys};
 use crate::error::Error;
-use crate::machine::{Answer, Gauge, GroundQuery, LANES, Lanes, Position, Registers, Stop, compare_keys};
+use crate::ground::{Answer, GroundQuery, Position};
 use crate::space::{Batch, Orbits, Place, Space};
 
 /// The positions at which a probe has one value.

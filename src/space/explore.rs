@@ -11,10 +11,10 @@ use super::seeds::Seeds;
 use super::store::{Growing, Outbox, SPLIT_FROM, Scramble, Sealed, Workshop};
 use super::symmetry::{OrbitSizes, Symmetry};
 use super::{Counts, Layer, stretches, task_len};
+use crate::backend::{Expansion, Machine, Stop};
 use crate::budget::{Budget, Phase};
 use crate::error::Result;
 use crate::lock::locked;
-use crate::machine::{Expansion, Machine, Stop};
 
 /// Why exploring has to stop, or start again.
 pub(super) enum Halt {

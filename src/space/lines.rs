@@ -4,9 +4,10 @@ use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
 
+use crate::backend::{Expansion, Machine};
 use crate::budget::Budget;
 use crate::error::Result;
-use crate::machine::{Expansion, Machine, Position};
+use crate::ground::Position;
 
 pub(super) type Key = SmallVec<[u64; 2]>;
 

@@ -8,8 +8,8 @@ use std::ops::Range;
 use super::store::{Index, Scramble, leading, stream};
 use super::symmetry::OrbitSizes;
 use super::{Space, stretches, task_len};
+use crate::backend::{Expansion, Link, Machine};
 use crate::error::Result;
-use crate::machine::{Expansion, Link, Machine};
 
 /// How many searches take each step together.
 const IN_FLIGHT: usize = 128;

@@ -3,7 +3,6 @@
 
 mod explore;
 mod lines;
-mod listing;
 mod locate;
 mod parallel;
 mod perft;
@@ -11,6 +10,7 @@ mod ranking;
 mod seeds;
 mod store;
 mod symmetry;
+mod unfold;
 mod usage;
 
 use std::ops::{AddAssign, Range};
@@ -18,7 +18,6 @@ use std::sync::Arc;
 
 use self::explore::{Explorer, Halt};
 pub(crate) use self::lines::{line_to_fault, shortest_line};
-pub(crate) use self::listing::PositionGraph;
 pub(crate) use self::locate::{Batch, Found, Join, Place};
 pub(crate) use self::parallel::in_parallel;
 pub(crate) use self::perft::perft;
@@ -28,10 +27,12 @@ pub(crate) use self::store::{Packed, zeroed};
 use self::store::{Scramble, Sealed};
 pub(crate) use self::symmetry::Orbits;
 use self::symmetry::Symmetry;
+pub(crate) use self::unfold::PositionGraph;
 pub(crate) use self::usage::Usage;
+use crate::backend::{Machine, Stop};
 use crate::budget::Budget;
 use crate::error::Error;
-use crate::machine::{Machine, Position, Stop};
+use crate::ground::Position;
 
 /// A game this small is solved sooner than its symmetry and layers could be found.
 const SMALL_GAME: u64 = 2000;

@@ -4,10 +4,11 @@ use num_bigint::BigUint;
 use rustc_hash::FxHashMap;
 
 use super::lines::Key;
+use crate::backend::{Expansion, LANES, Machine, Stop};
 use crate::budget::Budget;
 use crate::cgt::Dyadic;
 use crate::error::Error;
-use crate::machine::{Expansion, LANES, Machine, Position, Stop};
+use crate::ground::Position;
 
 /// Sequences that reach one position are counted together, among this many positions at a time.
 const LEVEL_POSITIONS: usize = 1 << 20;

@@ -6,9 +6,10 @@
 use std::collections::BTreeMap;
 
 use super::symmetry::Symmetry;
+use crate::backend::{Expansion, Kernels, Layout, Machine, read_bits};
 use crate::budget::Budget;
 use crate::error::Result;
-use crate::machine::{Code, Expansion, Kernels, Layout, Machine, SlotId, read_bits};
+use crate::ground::{Code, SlotId};
 
 /// More layers than this would be too thin to fill batches.
 const MAX_RANKS: u64 = 1 << 14;

@@ -5,9 +5,10 @@ use std::collections::BTreeSet;
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
+use crate::backend::{Gauge, LANES, Layout, Machine, Registers};
 use crate::budget::{Budget, in_units};
 use crate::error::{Error, ErrorKind, Result};
-use crate::machine::{Gauge, Ground, LANES, Layout, Machine, Position, Referee, Registers, SlotId, Substitution, Term};
+use crate::ground::{Ground, Position, Referee, SlotId, Substitution, Term};
 
 /// The last slots are tried in every combination, in batches, while they have no more than this many.
 const TAIL_COMBINATIONS: u64 = 1 << 15;

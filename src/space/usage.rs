@@ -3,14 +3,15 @@
 use std::collections::BTreeSet;
 
 use super::Space;
+use crate::backend::{Gauge, LANES, Registers};
 use crate::error::{Error, Result};
-use crate::machine::{Gauge, LANES, Registers, Term};
+use crate::ground::Term;
 
 #[derive(Default)]
 pub(crate) struct Usage {
-    /// The move declarations that are legal somewhere, by [`GroundMove::rule`](crate::machine::GroundMove::rule).
+    /// The move declarations that are legal somewhere, by [`GroundMove::rule`](crate::ground::GroundMove::rule).
     pub moves: BTreeSet<usize>,
-    /// The end rules that hold somewhere, by their place in [`Side::ends`](crate::machine::Side::ends).
+    /// The end rules that hold somewhere, by their place in [`Side::ends`](crate::ground::Side::ends).
     pub ends_holding: BTreeSet<usize>,
     /// Those that are somewhere the first to hold.
     pub ends_deciding: BTreeSet<usize>,

@@ -2,7 +2,7 @@
 
 use super::tree::{Clause, Expr, ExprKind, Setting};
 
-enum Step<'a> {
+enum Task<'a> {
     Visit(&'a Expr),
     Bind(&'a str),
     /// Ends a scope, leaving this many names bound.
@@ -23,19 +23,19 @@ impl Expr {
     fn free(&self, with_calls: bool) -> Vec<&str> {
         let mut free = Vec::new();
         let mut bound = Vec::new();
-        let mut pending = vec![Step::Visit(self)];
+        let mut pending = vec![Task::Visit(self)];
         while let Some(step) = pending.pop() {
             match step {
-                Step::Bind(name) => bound.push(name),
-                Step::Unbind(height) => bound.truncate(height),
-                Step::Visit(expr) => {
+                Task::Bind(name) => bound.push(name),
+                Task::Unbind(height) => bound.truncate(height),
+                Task::Visit(expr) => {
                     match &expr.kind {
                         ExprKind::Name(name) if bound.iter().rev().any(|local| *local == name.text) => {}
                         ExprKind::Call(..) if !with_calls => {}
                         ExprKind::Name(name) | ExprKind::Call(name, _) => free.push(name.text.as_str()),
                         _ => {}
                     }
-                    pending.push(Step::Unbind(bound.len()));
+                    pending.push(Task::Unbind(bound.len()));
                     pending.extend(expr.steps().into_iter().rev());
                 }
             }
@@ -44,23 +44,23 @@ impl Expr {
     }
 
     /// The parts of an expression and the names that it binds, in the order of their scopes.
-    fn steps(&self) -> Vec<Step<'_>> {
+    fn steps(&self) -> Vec<Task<'_>> {
         let parts: Vec<&Self> = match &self.kind {
             ExprKind::Comprehension(item, clauses) => {
                 let steps = clauses.iter().flat_map(|clause| match clause {
                     Clause::For(binder) => {
-                        let names = binder.pattern.names().iter().map(|name| Step::Bind(&name.text));
-                        std::iter::once(Step::Visit(&binder.list)).chain(names).collect()
+                        let names = binder.pattern.names().iter().map(|name| Task::Bind(&name.text));
+                        std::iter::once(Task::Visit(&binder.list)).chain(names).collect()
                     }
-                    Clause::If(condition) | Clause::While(condition) => vec![Step::Visit(condition)],
-                    Clause::EachOption(_) => vec![Step::Bind("played")],
+                    Clause::If(condition) | Clause::While(condition) => vec![Task::Visit(condition)],
+                    Clause::EachOption(_) => vec![Task::Bind("played")],
                     Clause::EachPosition(_) => Vec::new(),
                 });
-                return steps.chain([Step::Visit(item)]).collect();
+                return steps.chain([Task::Visit(item)]).collect();
             }
             ExprKind::Let(locals, body) => {
-                let steps = locals.iter().flat_map(|(name, value)| [Step::Visit(value), Step::Bind(&name.text)]);
-                return steps.chain([Step::Visit(body)]).collect();
+                let steps = locals.iter().flat_map(|(name, value)| [Task::Visit(value), Task::Bind(&name.text)]);
+                return steps.chain([Task::Visit(body)]).collect();
             }
             ExprKind::With(body, settings) => {
                 let values = settings.iter().filter_map(|setting| match setting {
@@ -78,6 +78,6 @@ impl Expr {
             }
             _ => Vec::new(),
         };
-        parts.into_iter().map(Step::Visit).collect()
+        parts.into_iter().map(Task::Visit).collect()
     }
 }

@@ -6,7 +6,7 @@ mod usage;
 use rustc_hash::FxHashSet;
 
 pub(crate) use self::files::rule_files;
-use self::usage::Survey;
+use self::usage::Coverage;
 use super::context::Context;
 use super::game::Game;
 use super::open::Setup;
@@ -46,7 +46,7 @@ pub(crate) fn check(name: &str, only: &[String], context: &Context, report: &mut
     } else {
         only.iter().cloned().map(Some).collect()
     };
-    let mut survey = Survey::new(rulebook.source());
+    let mut survey = Coverage::new(rulebook.source());
     for variant in forms {
         let setup = Setup { variants: variant.iter().cloned().collect(), ..Setup::default() };
         let Some(game) = checker.attempt(Game::from_rulebook(name, &rulebook, &setup, context))? else {

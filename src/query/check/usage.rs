@@ -14,7 +14,7 @@ use crate::space::Usage;
 /// No more positions than this are explored for the sake of warnings.
 const MOST_POSITIONS: u64 = 200_000;
 
-pub(super) struct Survey {
+pub(super) struct Coverage {
     file: Arc<Source>,
     /// The file's moves and end rules by where they start: the warning to give, or `None` once it is not deserved.
     idle: BTreeMap<usize, Option<Error>>,
@@ -23,7 +23,7 @@ pub(super) struct Survey {
     hidden: Vec<Error>,
 }
 
-impl Survey {
+impl Coverage {
     pub fn new(file: &Arc<Source>) -> Self {
         Self { file: Arc::clone(file), idle: BTreeMap::new(), base_ends: Vec::new(), hidden: Vec::new() }
     }

@@ -12,7 +12,7 @@ use super::game::Game;
 use super::open::Setup;
 use super::summary::Summary;
 use crate::error::{Error, ErrorKind, Result};
-use crate::machine::Position;
+use crate::ground::Position;
 use crate::rules::{Name, Value};
 use crate::solve::contrast::Contrast;
 pub(crate) use crate::solve::contrast::Shared;

@@ -7,7 +7,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use super::Side;
 use super::translation::Translation;
 use crate::error::Result;
-use crate::machine::{Position, Successor, Turn};
+use crate::ground::{Position, Successor, Turn};
 use crate::query::best::Worth;
 use crate::rules::Move;
 
@@ -36,7 +36,7 @@ pub(crate) struct VerdictsPart(pub [Worth; 2]);
 /// Where one line of play has led in each game.
 type Pair = [Position; 2];
 
-struct Step {
+struct Arrival {
     common: Vec<Pair>,
     moves_differ: bool,
 }
@@ -88,7 +88,7 @@ pub(super) fn search(
 }
 
 impl Walk<'_> {
-    fn steps(&self, pairs: &[Pair]) -> Result<Vec<Step>> {
+    fn steps(&self, pairs: &[Pair]) -> Result<Vec<Arrival>> {
         let Some(translation) = self.translation else {
             return pairs.par_iter().map(|pair| self.step_by_name(pair)).collect();
         };
@@ -107,10 +107,10 @@ impl Walk<'_> {
         game.machine()?.turns(&positions).map_err(|stop| game.explain(stop))
     }
 
-    fn step_by_name(&self, pair: &Pair) -> Result<Step> {
+    fn step_by_name(&self, pair: &Pair) -> Result<Arrival> {
         let (common, unmatched) = self.matched(pair)?;
         let common = common.into_iter().map(|(_, pair)| pair).collect();
-        Ok(Step { common, moves_differ: unmatched.0.iter().any(|moves| !moves.is_empty()) })
+        Ok(Arrival { common, moves_differ: unmatched.0.iter().any(|moves| !moves.is_empty()) })
     }
 
     /// The moves that both games have, with where they lead, and the moves that are left over in each.
@@ -158,7 +158,7 @@ impl Walk<'_> {
     }
 }
 
-fn step_by_effect(translation: &Translation, mut ours: Vec<Successor>, mut theirs: Vec<Successor>) -> Step {
+fn step_by_effect(translation: &Translation, mut ours: Vec<Successor>, mut theirs: Vec<Successor>) -> Arrival {
     let counts = [ours.len(), theirs.len()];
     // Sorted, so that the line found does not depend on how the machine orders moves.
     ours.sort_unstable_by(|a, b| b.cmp(a));
@@ -169,5 +169,5 @@ fn step_by_effect(translation: &Translation, mut ours: Vec<Successor>, mut their
         Some([option.position, twin.position])
     };
     let common: Vec<Pair> = ours.into_iter().filter_map(take_twin).collect();
-    Step { moves_differ: counts != [common.len(); 2], common }
+    Arrival { moves_differ: counts != [common.len(); 2], common }
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use crate::machine::{Code, Position, Referee};
+use crate::ground::{Code, Position, Referee};
 use crate::query::game::Game;
 use crate::rules::Value;
 

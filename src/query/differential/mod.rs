@@ -8,8 +8,9 @@ use std::sync::Arc;
 
 use self::plain::{Listing, Plain};
 use super::{Context, Game, Setup};
+use crate::backend::{Kernels, Machine, Stop};
 use crate::budget::Budget;
-use crate::machine::{Kernels, Machine, Play, Position, Referee, Stop};
+use crate::ground::{Play, Position, Referee};
 use crate::rules::front::Rulebook;
 use crate::rules::random::{Recipe, rule_file};
 use crate::solve::{Depths, Margins, Outcomes, Solutions};

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, VecDeque};
 use num_bigint::BigUint;
 
 use crate::cgt::Dyadic;
-use crate::machine::{Play, Position, Referee, Turn};
+use crate::ground::{Play, Position, Referee, Turn};
 use crate::solve::{SolutionCount, Verdict};
 
 pub struct Plain {

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 
 use super::moves_of;
 use crate::error::Result;
-use crate::machine::Position;
+use crate::ground::Position;
 use crate::query::Game;
 use crate::rules::Move;
 use crate::solve::group::{Giant, Line, PermutationPuzzle, Reason};

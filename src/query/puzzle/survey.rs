@@ -2,7 +2,7 @@
 
 use super::{GroupFacts, group, is_listed, plain_solutions, solution_by_group};
 use crate::error::Result;
-use crate::machine::Position;
+use crate::ground::Position;
 use crate::query::{Game, Rated, Tally, Worth};
 use crate::rules::{Move, Name, Value};
 use crate::solve::{Outcome, SolutionCount, Verdict};

@@ -9,7 +9,7 @@ use super::{Game, graphs};
 use crate::error::{Error, ErrorKind, Result};
 use crate::graph::stable::{Count, Extreme, Method, StableSets};
 use crate::graph::{Graph, Vertex};
-use crate::machine::{Play, Position};
+use crate::ground::{Play, Position};
 use crate::source::{Source, Span};
 
 /// How long a search may take that nobody asked for by name.

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::Subject;
 use crate::error::{Error, Result};
 use crate::graph::Vertex;
-use crate::machine::Play;
+use crate::ground::Play;
 use crate::query::graphs::{Exchange, no_such_site, sites_in};
 use crate::source::{Source, Span};
 

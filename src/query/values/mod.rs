@@ -7,10 +7,11 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 
 use super::Game;
+use crate::backend::Stop;
 use crate::cgt::{Form, Grundy};
 use crate::error::{Error, ErrorKind, Result};
+use crate::ground::{Play, Position, Referee, SlotId};
 use crate::lock::locked;
-use crate::machine::{Play, Position, Referee, SlotId, Stop};
 use crate::rules::Rules;
 use crate::solve::Outcome;
 use crate::solve::loopy_grundy::GrundyValues;

@@ -7,7 +7,7 @@ use fastrand::Rng;
 use super::{grundy, listed_grundy, plain_sums, value, with_sums};
 use crate::budget::Budget;
 use crate::error::Error;
-use crate::machine::{Play, Position};
+use crate::ground::{Play, Position};
 use crate::query::{Context, Game, Setup};
 use crate::rules::front::Rulebook;
 use crate::solve::Outcome;

@@ -7,7 +7,7 @@ use base64::Engine;
 use super::picture::escaped;
 use super::words::grouped;
 use crate::error::{Error, Result};
-use crate::machine::Position;
+use crate::ground::Position;
 use crate::query::Game;
 use crate::query::tablebase::Tablebase;
 

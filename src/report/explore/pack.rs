@@ -16,7 +16,7 @@ use serde_json::{Map, Value as Json, json};
 
 use super::Edition;
 use crate::error::{ErrorKind, Result};
-use crate::machine::{Play, Position};
+use crate::ground::{Play, Position};
 use crate::query::scene::Scene;
 use crate::query::tablebase::{Tablebase, Uses};
 use crate::query::values;

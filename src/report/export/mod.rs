@@ -10,7 +10,7 @@ use crate::cgt::Form;
 use crate::error::{Error, Result};
 use crate::graph::Graph;
 use crate::graph::files::{self, Format, Styling};
-use crate::machine::Position;
+use crate::ground::Position;
 use crate::query::Game;
 use crate::rules::Value;
 

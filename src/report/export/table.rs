@@ -5,7 +5,7 @@ use std::path::Path;
 use serde_json::Value as Json;
 
 use crate::error::Result;
-use crate::machine::Position;
+use crate::ground::Position;
 use crate::query::Game;
 use crate::query::tablebase::{Entry, Tablebase};
 use crate::report::output::write_file_with;

@@ -12,7 +12,7 @@ use super::palette::{BLUE, FAINT, GREEN, INK, Looks, MUTED, ORANGE, PAPER, PURPL
 use super::panel::{self, Seat};
 use super::plan::{Plan, outline};
 use crate::error::Result;
-use crate::machine::{Code, Play, Position, Referee};
+use crate::ground::{Code, Play, Position, Referee};
 use crate::query::scene::{Scene, is_blank, symbol};
 use crate::rules::Value;
 

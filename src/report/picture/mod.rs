@@ -19,7 +19,7 @@ pub(crate) use graph::{Marks, graphs_svg};
 pub(super) use thermograph::thermograph_svg;
 
 use crate::error::Result;
-use crate::machine::Position;
+use crate::ground::Position;
 use crate::query::Game;
 use crate::query::scene::Scene;
 

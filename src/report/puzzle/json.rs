@@ -4,7 +4,7 @@ use serde_json::{Map, Value as Json, json};
 
 use super::{distances, group};
 use crate::error::Result;
-use crate::machine::Position;
+use crate::ground::Position;
 use crate::query::puzzle::{GroupFacts, Sequence, Survey, Witness};
 use crate::query::{Game, Worth};
 use crate::report::json::{moves, number, object, options, tally, value, worth};

@@ -9,7 +9,7 @@ use super::table::Table;
 use super::words::{counted, grouped, wrapped};
 use super::{phrases, picture, solve};
 use crate::error::Result;
-use crate::machine::Position;
+use crate::ground::Position;
 use crate::query::puzzle::{Survey, Witness};
 use crate::query::{Game, Tally};
 use crate::rules::Move;

@@ -13,7 +13,7 @@ use super::words::{counted, grouped, listed};
 use crate::error::{ErrorKind, Result};
 use crate::graph::stable::Breach;
 use crate::graph::{EdgeId, Vertex};
-use crate::machine::Position;
+use crate::ground::Position;
 use crate::query::stable::{Findings, Questions, Subject};
 use crate::query::{Game, graphs};
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::unknown::Val;
 use super::{Evaluator, deeper};
 use crate::error::{Error, Result};
-use crate::machine::{Position, Term};
+use crate::ground::{Position, Term};
 use crate::rules::builtin::{Builtin, ListFunction};
 use crate::rules::expr::{Clause, Comparison, Expr, ExprKind};
 use crate::rules::oracle::Oracle;

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use super::unknown::{ListBuilder, Val};
 use super::{Evaluator, deeper};
 use crate::error::{Error, ErrorKind, Result};
-use crate::machine::Term;
+use crate::ground::Term;
 use crate::rules::builtin::Interval;
 use crate::rules::expr::{Clause, Comparison, Expr, ExprKind, Operator};
 use crate::rules::value::Value;

@@ -7,7 +7,7 @@ use super::expression::located;
 use super::unknown::Val;
 use super::{Evaluator, View};
 use crate::error::{Error, Result};
-use crate::machine::{Position, Term};
+use crate::ground::{Position, Term};
 use crate::rules::builtin::{ListFunction, expected};
 use crate::rules::expr::{Clause, Expr, ExprKind, Operator};
 use crate::rules::value::Value;

@@ -9,7 +9,7 @@ use super::turn::SCORE_IS_A_NUMBER;
 use super::unknown::{Number, too_open};
 use super::{Evaluator, Scene};
 use crate::error::{Error, ErrorKind, Result};
-use crate::machine::{
+use crate::ground::{
     Atom, End, Frame, Ground, GroundMove, Node, Referee, Side, SlotFrame, SlotId, Substitution, Term, Terms,
 };
 use crate::rules::Rules;

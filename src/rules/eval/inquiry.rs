@@ -6,7 +6,7 @@ use super::Evaluator;
 use super::explain::one_line;
 use super::unknown::{ListBuilder, Val};
 use crate::error::{Error, Result};
-use crate::machine::{Play, Position};
+use crate::ground::{Play, Position};
 use crate::rules::Rules;
 use crate::rules::expr::{Binder, Expr};
 use crate::rules::notation::{TypedMove, Word};

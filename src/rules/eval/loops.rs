@@ -10,7 +10,7 @@ use super::unknown::{Guarded, Val};
 use super::{Evaluator, deeper};
 use crate::error::{Error, Result};
 use crate::graph::makers::{self, Digraphs};
-use crate::machine::Term;
+use crate::ground::Term;
 use crate::rules::builtin::{Arguments, Builtin, GraphFunction, Interval, expected};
 use crate::rules::expr::{Binder, Clause, Expr, ExprKind};
 use crate::rules::limits;

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::unknown::Val;
-use crate::machine::Term;
+use crate::ground::Term;
 use crate::rules::builtin::Builtin;
 use crate::rules::value::Value;
 

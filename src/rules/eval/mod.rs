@@ -40,8 +40,8 @@ use super::oracle::Oracle;
 use super::value::Value;
 use super::{Rules, limits};
 use crate::error::{Error, Result};
+use crate::ground::{Answer, Ground, Position, Term, Terms};
 use crate::lock::locked;
-use crate::machine::{Answer, Ground, Position, Term, Terms};
 use crate::source::Span;
 
 /// Steps between looks at the budget.

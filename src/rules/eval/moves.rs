@@ -5,7 +5,7 @@ use super::loops::Bindings;
 use super::unknown::Val;
 use super::{Draft, Evaluator, deeper};
 use crate::error::{Error, Result};
-use crate::machine::Term;
+use crate::ground::Term;
 use crate::rules::expr::{Binder, Statement, StatementKind};
 use crate::rules::limits;
 use crate::rules::name::Name;

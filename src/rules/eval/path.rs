@@ -5,7 +5,7 @@
 
 use super::Evaluator;
 use crate::error::{ErrorKind, Result};
-use crate::machine::{Node, Term};
+use crate::ground::{Node, Term};
 
 #[derive(Default)]
 pub(super) struct Path {

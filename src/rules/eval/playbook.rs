@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{Evaluator, Scene};
 use crate::error::{ErrorKind, Result};
-use crate::machine::{Code, GroundMove, Play, Position, Term, Terms};
+use crate::ground::{Code, GroundMove, Play, Position, Term, Terms};
 use crate::rules::play::written_move;
 use crate::rules::{Rules, Value};
 

@@ -10,7 +10,7 @@ use super::unknown::Val;
 use super::{Evaluator, Scene};
 use crate::error::{Error, ErrorKind, Result};
 use crate::graph::Graph;
-use crate::machine::{Code, Position};
+use crate::ground::{Code, Position};
 use crate::rules::builtin::expected;
 use crate::rules::limits;
 use crate::rules::name::Name;

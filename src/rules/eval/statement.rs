@@ -5,7 +5,7 @@ use super::memo::Parts;
 use super::unknown::Val;
 use super::{Evaluator, deeper};
 use crate::error::{Error, Result};
-use crate::machine::Term;
+use crate::ground::Term;
 use crate::rules::builtin::expected;
 use crate::rules::expr::{Binder, Change, Expr, Operator, Statement, StatementKind};
 use crate::rules::value::Value;

@@ -8,7 +8,7 @@ use super::moves::Candidate;
 use super::unknown::Val;
 use super::{Draft, Evaluator, View, no_position};
 use crate::error::{Error, Result};
-use crate::machine::{Play, Position, Term};
+use crate::ground::{Play, Position, Term};
 use crate::rules::builtin::{Query, expected};
 use crate::rules::name::Name;
 use crate::rules::play::{Ending, Move, written_move};

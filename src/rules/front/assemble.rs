@@ -5,14 +5,14 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::layer::Layer;
 use super::lower::Lowerer;
 use super::merge::{Entry, Key, Merged, merge};
 use super::scope::{Role, Scope};
+use super::section::Section;
 use super::usage::{self, Purpose, Usage};
 use super::{Origin, Rulebook, preferences, refuse_any};
 use crate::error::{Error, Result};
-use crate::machine::Play;
+use crate::ground::Play;
 use crate::rules::expr::{Expr, ExprKind};
 use crate::rules::program::{Definition, EndRule, Expect, Forbid, Invariant, Procedure, Start, State, Verdict};
 use crate::rules::{Name, Program};
@@ -20,12 +20,12 @@ use crate::syntax::ERROR_LIMIT;
 use crate::syntax::tree::{self, DeclarationKind, Ending, StatementKind};
 
 /// `generation` counts the `with variant`s that led here.
-pub(super) fn program(rulebook: &Rulebook, layers: &[Arc<Layer>], generation: usize) -> Result<Program> {
-    let mut merged = merge(layers);
+pub(super) fn program(rulebook: &Rulebook, sections: &[Arc<Section>], generation: usize) -> Result<Program> {
+    let mut merged = merge(sections);
     let mut errors = std::mem::take(&mut merged.errors);
     let scope = Arc::new(Scope::new(&merged.entries, &mut errors));
     let mut program = Program {
-        origin: Origin::new(rulebook, layers.to_vec(), Arc::clone(&scope), generation),
+        origin: Origin::new(rulebook, sections.to_vec(), Arc::clone(&scope), generation),
         title: None,
         play: scope.play,
         players: scope.players.clone(),
@@ -48,14 +48,14 @@ pub(super) fn program(rulebook: &Rulebook, layers: &[Arc<Layer>], generation: us
     let searches = Cell::new(ERROR_LIMIT);
     let mut usages = Vec::new();
     for entry in &merged.entries {
-        let mut lowerer = Lowerer::new(&scope, layers, &searches, purpose(&entry.declaration.kind));
+        let mut lowerer = Lowerer::new(&scope, sections, &searches, purpose(&entry.declaration.kind));
         add_definition(&mut program, entry, &mut lowerer);
         add_rule(&mut program, entry, &mut lowerer, &merged);
         usages.push(lowerer.usage);
     }
-    for declaration in claimants(rulebook, layers).flat_map(|layer| &layer.declarations) {
+    for declaration in claimants(rulebook, sections).flat_map(|section| &section.declarations) {
         if let DeclarationKind::Expect(claim) = &declaration.kind {
-            let mut lowerer = Lowerer::new(&scope, layers, &searches, Purpose::Question);
+            let mut lowerer = Lowerer::new(&scope, sections, &searches, Purpose::Question);
             program.expects.push(Expect { span: declaration.span.clone(), claim: lowerer.expression(claim) });
             usages.push(lowerer.usage);
         }
@@ -66,10 +66,10 @@ pub(super) fn program(rulebook: &Rulebook, layers: &[Arc<Layer>], generation: us
     });
 
     // A variant can leave behind definitions that make no sense under it. They are mistakes only if they are needed.
-    let players_layer = scope.seating.as_ref().map_or(0, |(_, layer)| *layer);
+    let players_layer = scope.seating.as_ref().map_or(0, |(_, section)| *section);
     let is_left_behind = |entry: &Entry| match entry.declaration.kind {
-        DeclarationKind::Let { .. } | DeclarationKind::Procedure { .. } => entry.layer + 1 < layers.len(),
-        DeclarationKind::Param(..) | DeclarationKind::Measure(..) => entry.layer < players_layer,
+        DeclarationKind::Let { .. } | DeclarationKind::Procedure { .. } => entry.section + 1 < sections.len(),
+        DeclarationKind::Param(..) | DeclarationKind::Measure(..) => entry.section < players_layer,
         _ => false,
     };
     let roots = (0..usages.len()).filter(|&number| !merged.entries.get(number).is_some_and(is_left_behind));
@@ -82,15 +82,15 @@ pub(super) fn program(rulebook: &Rulebook, layers: &[Arc<Layer>], generation: us
     Ok(program)
 }
 
-/// The layers whose `expect`s hold: the file's own with no variant, one variant of its own, or rules given on the spot.
-fn claimants<'a>(rulebook: &Rulebook, layers: &'a [Arc<Layer>]) -> impl Iterator<Item = &'a Arc<Layer>> {
+/// The sections whose `expect`s hold: the file's own with no variant, one variant of its own, or rules given on the spot.
+fn claimants<'a>(rulebook: &Rulebook, sections: &'a [Arc<Section>]) -> impl Iterator<Item = &'a Arc<Section>> {
     let files = rulebook.files().len();
-    let first = match &layers[files..] {
+    let first = match &sections[files..] {
         [] => files - 1,
         [only] if Arc::ptr_eq(&only.source, rulebook.source()) => files,
-        _ => layers.iter().rposition(|layer| layer.name.is_some()).map_or(files, |variant| variant + 1),
+        _ => sections.iter().rposition(|section| section.name.is_some()).map_or(files, |variant| variant + 1),
     };
-    layers[first..].iter()
+    sections[first..].iter()
 }
 
 /// The places of the measures that still make sense.
@@ -201,7 +201,7 @@ fn add_rule(program: &mut Program, entry: &Entry, lowerer: &mut Lowerer, merged:
         }
         DeclarationKind::Goal(condition) => match &scope.seating {
             _ if scope.play == Play::Solo => program.goal = Some(lowerer.expression(condition)),
-            Some((players, layer)) if *layer <= entry.layer => {
+            Some((players, section)) if *section <= entry.section => {
                 let error =
                     Error::input("only a puzzle has a `goal`").at(&span).label(players, "this is a game for two");
                 let advice = "write `players solo`, or end play with `win when` or `lose when`";

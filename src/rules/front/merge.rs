@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::layer::Layer;
+use super::section::Section;
 use crate::error::Error;
 use crate::source::Span;
 use crate::syntax::tree::{Declaration, DeclarationKind, Name};
@@ -17,9 +17,9 @@ pub(super) struct Entry<'a> {
     pub key: Option<Key<'a>>,
     /// The name that is declared, or else the whole declaration.
     pub span: &'a Span,
-    /// The layer that it comes from.
-    pub layer: usize,
-    /// The layer of the entry whose place it took, or else its own.
+    /// The section that it comes from.
+    pub section: usize,
+    /// The section of the entry whose place it took, or else its own.
     rank: usize,
 }
 
@@ -50,23 +50,23 @@ struct Merger<'a> {
 }
 
 /// Merges everything but the `expect`s.
-pub(super) fn merge(layers: &[Arc<Layer>]) -> Merged<'_> {
+pub(super) fn merge(sections: &[Arc<Section>]) -> Merged<'_> {
     let mut merger = Merger::default();
-    for (number, layer) in layers.iter().enumerate() {
-        if layer.declarations.iter().any(is_start) {
+    for (number, section) in sections.iter().enumerate() {
+        if section.declarations.iter().any(is_start) {
             for entry in &mut merger.entries {
                 entry.take_if(|entry| is_start(entry.declaration));
             }
         }
         // Order does not matter, so a variant drops only what was there before it.
-        for declaration in &layer.declarations {
+        for declaration in &section.declarations {
             if let DeclarationKind::Drop(name) = &declaration.kind {
                 merger.drop(name, number);
             }
         }
-        for declaration in &layer.declarations {
+        for declaration in &section.declarations {
             for (key, span) in keys(declaration) {
-                merger.add(Entry { declaration, key, span, layer: number, rank: number });
+                merger.add(Entry { declaration, key, span, section: number, rank: number });
             }
         }
     }
@@ -120,7 +120,7 @@ impl<'a> Merger<'a> {
     fn add(&mut self, entry: Entry<'a>) {
         let taken = entry.key.and_then(|key| Some((key, *self.places.get(&key)?)));
         match taken.and_then(|(key, place)| Some((key, place, self.entries[place]?))) {
-            Some((key, _, first)) if first.layer == entry.layer => {
+            Some((key, _, first)) if first.section == entry.section => {
                 let (what, advice) = match key {
                     Key::Sole("goal") => ("`goal`".into(), Some("join the conditions with `and` or `or`")),
                     Key::Sole(name) | Key::Value(name) => (format!("`{name}`"), None),
@@ -138,7 +138,7 @@ impl<'a> Merger<'a> {
         }
     }
 
-    fn drop(&mut self, name: &'a Name, layer: usize) {
+    fn drop(&mut self, name: &'a Name, section: usize) {
         let text = name.text.as_str();
         let known = [Key::Label(text), Key::Move(text)].map(|key| self.places.get(&key).copied());
         match known.map(|place| place.filter(|&place| self.entries[place].is_some())) {
@@ -155,7 +155,7 @@ impl<'a> Merger<'a> {
                     Key::Sole(_) | Key::Value(_) => None,
                 });
                 let error = Error::input(format!("there is no move or labelled rule called `{text}` to drop"));
-                self.errors.push(error.at(&name.span).suggest(text, droppable).advise(if layer == 0 {
+                self.errors.push(error.at(&name.span).suggest(text, droppable).advise(if section == 0 {
                     "`drop` belongs in a variant, or in a file that extends another"
                 } else {
                     "a `prefer`, `forbid`, `invariant` or end rule gets a label by ending in `as name`"

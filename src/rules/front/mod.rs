@@ -1,17 +1,17 @@
 //! From rule files to a [`Program`].
 //!
-//! A [`Rulebook`] reads a file and those it extends. Each file and variant is a layer; `merge` lays them over one
+//! A [`Rulebook`] reads a file and those it extends. Each file and variant is a section; `merge` lays them over one
 //! another, `scope` says what each name then means, `lower` resolves each declaration, and `usage` checks how they
 //! depend on one another.
 
 mod assemble;
-mod layer;
-mod listing;
 mod lower;
 mod merge;
 mod preferences;
+mod reprint;
 mod rulebook;
 mod scope;
+mod section;
 mod usage;
 mod warnings;
 
@@ -20,9 +20,9 @@ use std::sync::{Arc, Mutex, OnceLock};
 
 use rustc_hash::FxHashSet;
 
-use self::layer::Layer;
 use self::lower::Lowerer;
 use self::scope::{Role, Scope};
+use self::section::Section;
 use self::usage::{Purpose, Usage};
 use super::Name;
 use super::expr::{Binder, Expr};
@@ -41,7 +41,7 @@ const GENERATION_LIMIT: usize = 32;
 /// The files and variants that a program was made from.
 pub(crate) struct Origin {
     rulebook: Rulebook,
-    layers: Vec<Arc<Layer>>,
+    sections: Vec<Arc<Section>>,
     scope: Arc<Scope>,
     /// One for each merged entry, and then one for each `expect`.
     usages: Vec<Usage>,
@@ -51,14 +51,14 @@ pub(crate) struct Origin {
 }
 
 impl Origin {
-    fn new(rulebook: &Rulebook, layers: Vec<Arc<Layer>>, scope: Arc<Scope>, generation: usize) -> Self {
-        Self { rulebook: rulebook.clone(), layers, scope, usages: Vec::new(), generation, varied: Mutex::default() }
+    fn new(rulebook: &Rulebook, sections: Vec<Arc<Section>>, scope: Arc<Scope>, generation: usize) -> Self {
+        Self { rulebook: rulebook.clone(), sections, scope, usages: Vec::new(), generation, varied: Mutex::default() }
     }
 
     /// Resolves text from outside the rules.
     fn lower<T>(&self, locals: &[Name], work: impl FnOnce(&mut Lowerer) -> T) -> Result<T> {
         let searches = Cell::new(ERROR_LIMIT);
-        let mut lowerer = Lowerer::new(&self.scope, &self.layers, &searches, Purpose::Question);
+        let mut lowerer = Lowerer::new(&self.scope, &self.sections, &searches, Purpose::Question);
         lowerer.assume(locals);
         let lowered = work(&mut lowerer);
         refuse_any(usage::errors_of_question(&lowerer.usage, &self.usages))?;
@@ -73,12 +73,12 @@ impl Program {
 
     /// The variants in force, in order.
     pub fn variant_names(&self) -> Vec<&str> {
-        self.origin.layers.iter().filter(|layer| layer.name.is_some()).map(|layer| layer.title()).collect()
+        self.origin.sections.iter().filter(|section| section.name.is_some()).map(|section| section.title()).collect()
     }
 
     /// The variants that could be chosen, those declared on the spot included.
     pub fn offered_variants(&self) -> Vec<&str> {
-        Layer::variants_of(&self.origin.layers).into_iter().map(|variant| variant.title()).collect()
+        Section::variants_of(&self.origin.sections).into_iter().map(|variant| variant.title()).collect()
     }
 
     /// Reads an expression, which may end in `with` and settings. `locals` are its first locals.
@@ -112,7 +112,7 @@ impl Program {
 
 /// The body of a `with` that names variants. It is resolved on first use, since a variant may hold the same `with`.
 pub(crate) struct Varied {
-    layers: Vec<Arc<Layer>>,
+    sections: Vec<Arc<Section>>,
     body: Arc<tree::Expr>,
     locals: Vec<Name>,
     /// The names that the `with` sets, which have to be params under the variants.
@@ -121,8 +121,8 @@ pub(crate) struct Varied {
 }
 
 impl Varied {
-    fn new(layers: Vec<Arc<Layer>>, body: Arc<tree::Expr>, locals: Vec<Name>, set: Vec<tree::Name>) -> Self {
-        Self { layers, body, locals, set, resolved: OnceLock::new() }
+    fn new(sections: Vec<Arc<Section>>, body: Arc<tree::Expr>, locals: Vec<Name>, set: Vec<tree::Name>) -> Self {
+        Self { sections, body, locals, set, resolved: OnceLock::new() }
     }
 
     /// `outer` is the program that the `with` expression itself was resolved against.
@@ -144,10 +144,10 @@ impl Varied {
             return Err(error.label(&self.body.span, "a circular definition"));
         }
         let mut known = locked(&outer.varied);
-        if let Some(program) = known.iter().find(|program| Layer::same(&program.origin.layers, &self.layers)) {
+        if let Some(program) = known.iter().find(|program| Section::same(&program.origin.sections, &self.sections)) {
             return Ok(Arc::clone(program));
         }
-        let program = Arc::new(assemble::program(&outer.rulebook, &self.layers, outer.generation + 1)?);
+        let program = Arc::new(assemble::program(&outer.rulebook, &self.sections, outer.generation + 1)?);
         known.push(Arc::clone(&program));
         Ok(program)
     }

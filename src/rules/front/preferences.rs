@@ -31,7 +31,7 @@ pub(super) fn move_named(name: &tree::Name, merged: &Merged, scope: &Scope) -> R
 
 pub(super) fn resolve(merged: &Merged, scope: &Scope, errors: &mut Vec<Error>) -> Vec<Prefer> {
     let mut entries: Vec<_> = merged.entries.iter().collect();
-    entries.sort_by_key(|entry| entry.layer);
+    entries.sort_by_key(|entry| entry.section);
     let written = entries.iter().filter_map(|entry| match &entry.declaration.kind {
         DeclarationKind::Prefer { better, worse } => Some(Written { span: &entry.declaration.span, better, worse }),
         _ => None,

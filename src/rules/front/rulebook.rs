@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use include_dir::{Dir, include_dir};
 
-use super::layer::Layer;
+use super::section::Section;
 use super::{Program, assemble};
 use crate::error::{Error, Result};
 use crate::source::Source;
@@ -30,7 +30,7 @@ pub(crate) fn bundled() -> impl Iterator<Item = (&'static str, &'static str)> {
 pub(crate) struct Rulebook {
     source: Arc<Source>,
     /// The file that extends no other comes first, and the file itself last.
-    files: Arc<[Arc<Layer>]>,
+    files: Arc<[Arc<Section>]>,
 }
 
 /// Where a name or path leads.
@@ -63,7 +63,7 @@ impl Rulebook {
     }
 
     fn extend(source: Arc<Source>, place: Option<&Place>) -> Result<Self> {
-        let mut files = vec![Layer::parse(&source)?];
+        let mut files = vec![Section::parse(&source)?];
         let mut seen: Vec<_> = place.map(Place::identity).into_iter().collect();
         while let Some(parent) = files.last().and_then(|file| file.extends.clone()) {
             let folder = parent.span.source.folder.as_deref().unwrap_or(Path::new(""));
@@ -80,7 +80,7 @@ impl Rulebook {
                 return Err(error.at(&parent.span));
             }
             seen.push(place.identity());
-            files.push(Layer::parse(&place.read().map_err(|error| error.at(&parent.span))?)?);
+            files.push(Section::parse(&place.read().map_err(|error| error.at(&parent.span))?)?);
         }
         Ok(Self { source, files: files.into_iter().rev().collect() })
     }
@@ -90,13 +90,13 @@ impl Rulebook {
         &self.source
     }
 
-    pub(super) fn files(&self) -> &[Arc<Layer>] {
+    pub(super) fn files(&self) -> &[Arc<Section>] {
         &self.files
     }
 
     /// Every variant on offer, inherited ones first.
     pub fn variants(&self) -> Vec<&tree::Name> {
-        Layer::variants_of(&self.files).into_iter().filter_map(|variant| variant.name.as_ref()).collect()
+        Section::variants_of(&self.files).into_iter().filter_map(|variant| variant.name.as_ref()).collect()
     }
 
     /// The variants that the file itself declares.
@@ -107,14 +107,14 @@ impl Rulebook {
     /// The game under these variants, and then these rules, each of which is a variant on the spot.
     pub fn program(&self, variants: &[String], rules: &[String]) -> Result<Arc<Program>> {
         let rules =
-            rules.iter().map(|text| Layer::parse_rule(&Source::new("rule", text))).collect::<Result<Vec<_>>>()?;
-        let mut layers = self.files.to_vec();
+            rules.iter().map(|text| Section::parse_rule(&Source::new("rule", text))).collect::<Result<Vec<_>>>()?;
+        let mut sections = self.files.to_vec();
         let declaring = [&self.files[..], &rules].concat();
         for name in variants {
-            Layer::put_last(&mut layers, Layer::variant_named(&declaring, &composed(name.trim()))?);
+            Section::put_last(&mut sections, Section::variant_named(&declaring, &composed(name.trim()))?);
         }
-        layers.extend(rules);
-        assemble::program(self, &layers, 0).map(Arc::new)
+        sections.extend(rules);
+        assemble::program(self, &sections, 0).map(Arc::new)
     }
 }
 

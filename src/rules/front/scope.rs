@@ -5,7 +5,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::merge::{Entry, Key, declared_twice};
 use crate::error::Error;
-use crate::machine::Play;
+use crate::ground::Play;
 use crate::rules::Name;
 use crate::source::Span;
 use crate::syntax::tree::{self, DeclarationKind};
@@ -17,7 +17,7 @@ pub(super) struct Scope {
     pub moves: IndexMap<Name, usize, FxBuildHasher>,
     pub play: Play,
     pub players: Vec<Name>,
-    /// The `players` declaration, and its layer.
+    /// The `players` declaration, and its section.
     pub seating: Option<(Span, usize)>,
     /// The entry that declares the board.
     pub board: Option<usize>,
@@ -112,7 +112,7 @@ impl Scope {
             }
             return;
         };
-        self.seating = Some((entry.span.clone(), entry.layer));
+        self.seating = Some((entry.span.clone(), entry.section));
         self.play = match &names[..] {
             [only] if only.text == "impartial" => Play::Impartial,
             [only] if only.text == "solo" => Play::Solo,
@@ -135,8 +135,8 @@ impl Scope {
             let meaning =
                 Meaning { role: Role::Symbol, place: 0, entry: number, takes: Vec::new(), span: written.span.clone() };
             let Some(other) = self.names.insert(name, meaning) else { continue };
-            let layer = entries[other.entry].layer;
-            if layer == entry.layer || layer > entry.layer && other.role != Role::Symbol {
+            let section = entries[other.entry].section;
+            if section == entry.section || section > entry.section && other.role != Role::Symbol {
                 let error = declared_twice(&format!("`{name}`"), &other.span, &written.span);
                 errors.push(error.advise("a player's name is a symbol already"));
             }

@@ -2,7 +2,7 @@
 
 use super::words::{Word, split};
 use crate::error::{Error, Result};
-use crate::machine::Position;
+use crate::ground::Position;
 use crate::rules::Rules;
 use crate::rules::name::Name;
 use crate::rules::play::Move;

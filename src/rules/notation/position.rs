@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::words::{means, spelling, split};
 use crate::error::{Error, Result};
-use crate::machine::{Code, Position};
+use crate::ground::{Code, Position};
 use crate::rules::Rules;
 use crate::rules::name::Name;
 use crate::rules::state::Field;

@@ -5,7 +5,7 @@ use fastrand::Rng;
 use super::{Recipe, load, rule_file};
 use crate::cgt::Dyadic;
 use crate::error::ErrorKind;
-use crate::machine::{Ground, Play, Position, Referee, Successor, Turn};
+use crate::ground::{Ground, Play, Position, Referee, Successor, Turn};
 use crate::rules::front::bundled;
 use crate::rules::{Grounding, Rules};
 

@@ -1,7 +1,7 @@
 //! Random expressions of each kind. Each can stand as an operand without more parentheses.
 
 use super::{Author, Extra};
-use crate::machine::Play;
+use crate::ground::Play;
 
 impl Author {
     pub(super) fn site(&mut self, depth: u32) -> String {

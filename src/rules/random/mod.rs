@@ -10,7 +10,7 @@ use fastrand::Rng;
 use super::front::Rulebook;
 use super::{Rules, Settings};
 use crate::budget::Budget;
-use crate::machine::Play;
+use crate::ground::Play;
 use crate::source::Source;
 
 /// What a rule file may do. Whatever is allowed turns up in only some files.

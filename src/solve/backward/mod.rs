@@ -13,9 +13,9 @@ use std::ops::Range;
 use std::sync::Arc;
 
 pub(super) use self::merit::Merit;
+use crate::backend::prefetch;
 use crate::budget::Phase;
 use crate::error::{Error, Result};
-use crate::machine::prefetch;
 use crate::space::{Batch, Found, Join, Packed, Place, Space, in_parallel, stretches};
 
 /// Labels below this are handled through small arrays.

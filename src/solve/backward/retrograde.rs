@@ -10,8 +10,8 @@ use std::sync::atomic::{AtomicI32, AtomicU32, Ordering::Relaxed};
 use rayon::prelude::*;
 
 use super::{Labeller, Merit, Sweeper};
+use crate::backend::{LANES, Machine, prefetch, prefetch_all};
 use crate::error::{Error, Result};
-use crate::machine::{LANES, Machine, prefetch, prefetch_all};
 use crate::space::{Batch, Found, Packed, in_parallel, stretches, zeroed};
 
 /// A layer with fewer positions stores its moves sooner than the rules could be inverted.

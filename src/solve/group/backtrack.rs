@@ -9,7 +9,7 @@ use super::goal::Pattern;
 use super::permutation::Permutation;
 use crate::budget::Budget;
 use crate::error::Result;
-use crate::machine::{Code, Term, Terms};
+use crate::ground::{Code, Term, Terms};
 
 pub(super) enum Finding {
     Element(Permutation),

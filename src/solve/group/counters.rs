@@ -1,6 +1,6 @@
 //! Positions seen as arrangements of counters.
 
-use crate::machine::{Code, Position};
+use crate::ground::{Code, Position};
 
 /// A kind of counter. Equal values are one kind, whichever slots hold them.
 pub(crate) type Counter = u16;

@@ -5,7 +5,7 @@ use fixedbitset::FixedBitSet;
 use super::counters::{Arrangement, Counter, Counters};
 use crate::budget::Budget;
 use crate::error::Result;
-use crate::machine::{Code, Node, SlotId, Term, Terms};
+use crate::ground::{Code, Node, SlotId, Term, Terms};
 
 /// The most pairs of counters that are tried against conditions on two slots, in one pattern.
 const MOST_PAIRS: usize = 1 << 22;

@@ -4,7 +4,7 @@ use super::PermutationPuzzle;
 use super::backtrack::{Backtrack, Finding};
 use super::permutation::Permutation;
 use crate::error::Result;
-use crate::machine::Position;
+use crate::ground::Position;
 
 /// How many choices the search for a goal in the group may try, times the number of slots.
 const PATIENCE: usize = 100_000_000;

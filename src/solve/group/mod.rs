@@ -32,7 +32,7 @@ use self::tours::{Roads, Tour};
 use self::words::Speller;
 use crate::budget::Budget;
 use crate::error::Result;
-use crate::machine::{Ground, Position};
+use crate::ground::{Ground, Position};
 
 /// How many random positions are drawn to see whether there are many.
 const SAMPLES: usize = 5000;

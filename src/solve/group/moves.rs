@@ -13,7 +13,7 @@ use super::permutation::Permutation;
 use super::prover::{Case, Prover};
 use crate::budget::Budget;
 use crate::error::Result;
-use crate::machine::{Ground, GroundMove, SlotId, Substitution, Term};
+use crate::ground::{Ground, GroundMove, SlotId, Substitution, Term};
 
 /// Why a puzzle is not known to be a permutation puzzle. A `rule` is a move declaration, by its place.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,14 +37,14 @@ pub(crate) enum Obstacle {
 }
 
 /// A step's place in [`Moves::steps`].
-pub(super) type StepId = u32;
+pub(super) type TransitionId = u32;
 
-pub(super) struct Step {
+pub(super) struct Transition {
     pub from: usize,
     pub to: usize,
     pub permutation: Permutation,
     /// The step that undoes this one.
-    pub reverse: Option<StepId>,
+    pub reverse: Option<TransitionId>,
 }
 
 pub(super) struct Moves {
@@ -52,9 +52,9 @@ pub(super) struct Moves {
     /// Whether some move may write each slot.
     pub written: Vec<bool>,
     /// All that can be reached from the first position. Of moves that do the same, one is kept.
-    pub steps: Vec<Step>,
-    pub leaving: Vec<Vec<StepId>>,
-    pub entering: Vec<Vec<StepId>>,
+    pub steps: Vec<Transition>,
+    pub leaving: Vec<Vec<TransitionId>>,
+    pub entering: Vec<Vec<TransitionId>>,
     /// Whether no move can change the truth of the invariants.
     pub keeps_invariants: bool,
 }
@@ -118,7 +118,7 @@ impl Moves {
             for permutation in permutations {
                 let to = blank_at.map_or(0, |slot| permutation.image(slot));
                 nodes.insert(to);
-                moves.add(Step { from, to, permutation, reverse: None });
+                moves.add(Transition { from, to, permutation, reverse: None });
             }
             for &term in &watched {
                 values.entry(term).or_default().insert(case.constant(term));
@@ -144,16 +144,17 @@ impl Moves {
         })
     }
 
-    fn add(&mut self, step: Step) {
-        self.leaving[step.from].push(self.steps.len() as StepId);
-        self.entering[step.to].push(self.steps.len() as StepId);
+    fn add(&mut self, step: Transition) {
+        self.leaving[step.from].push(self.steps.len() as TransitionId);
+        self.entering[step.to].push(self.steps.len() as TransitionId);
         self.steps.push(step);
     }
 
     fn pair_reverses(&mut self) {
-        let ids: FxHashMap<_, StepId> = self.steps.iter().map(|step| (step.from, &step.permutation)).zip(0..).collect();
-        let reverse = |step: &Step| ids.get(&(step.to, &step.permutation.inverse())).copied();
-        let reverses: Vec<Option<StepId>> = self.steps.iter().map(reverse).collect();
+        let ids: FxHashMap<_, TransitionId> =
+            self.steps.iter().map(|step| (step.from, &step.permutation)).zip(0..).collect();
+        let reverse = |step: &Transition| ids.get(&(step.to, &step.permutation.inverse())).copied();
+        let reverses: Vec<Option<TransitionId>> = self.steps.iter().map(reverse).collect();
         self.steps.iter_mut().zip(reverses).for_each(|(step, reverse)| step.reverse = reverse);
     }
 
@@ -161,7 +162,7 @@ impl Moves {
     fn all_preserve(&self, term: Term, ground: &Ground, counters: &Counters, budget: &Budget) -> Result<bool> {
         let mut terms = ground.terms.clone();
         let sizes = ground.terms.domain_sizes();
-        for Step { permutation, .. } in &self.steps {
+        for Transition { permutation, .. } in &self.steps {
             budget.check()?;
             let carried = || permutation.support().map(|from| (from, permutation.image(from)));
             if carried().any(|(from, to)| sizes[from] != sizes[to] || counters.codes[from] != counters.codes[to]) {
@@ -175,7 +176,7 @@ impl Moves {
         Ok(true)
     }
 
-    pub fn step(&self, id: StepId) -> &Step {
+    pub fn step(&self, id: TransitionId) -> &Transition {
         &self.steps[id as usize]
     }
 
@@ -184,19 +185,19 @@ impl Moves {
         (0..arrangement.len()).find(is_blank).unwrap_or(0)
     }
 
-    pub fn product(&self, steps: &[StepId]) -> Permutation {
+    pub fn product(&self, steps: &[TransitionId]) -> Permutation {
         let identity = Permutation::identity(self.written.len());
         steps.iter().fold(identity, |product, &id| product.then(&self.step(id).permutation))
     }
 
     /// The steps that undo these, if each has a reverse.
-    pub fn reversed(&self, steps: &[StepId]) -> Option<Vec<StepId>> {
+    pub fn reversed(&self, steps: &[TransitionId]) -> Option<Vec<TransitionId>> {
         steps.iter().rev().map(|&id| self.step(id).reverse).collect()
     }
 
     /// A shortest way from one node to another that does not take the `barred` step.
-    pub fn route(&self, from: usize, to: usize, barred: Option<StepId>) -> Option<Vec<StepId>> {
-        let mut came_by: FxHashMap<usize, Option<StepId>> = FxHashMap::from_iter([(from, None)]);
+    pub fn route(&self, from: usize, to: usize, barred: Option<TransitionId>) -> Option<Vec<TransitionId>> {
+        let mut came_by: FxHashMap<usize, Option<TransitionId>> = FxHashMap::from_iter([(from, None)]);
         let mut pending = VecDeque::from([from]);
         while !came_by.contains_key(&to) {
             for &id in self.leaving[pending.pop_front()?].iter().filter(|&&id| Some(id) != barred) {
@@ -206,7 +207,8 @@ impl Moves {
                 });
             }
         }
-        let mut route: Vec<StepId> = std::iter::successors(came_by[&to], |&id| came_by[&self.step(id).from]).collect();
+        let mut route: Vec<TransitionId> =
+            std::iter::successors(came_by[&to], |&id| came_by[&self.step(id).from]).collect();
         route.reverse();
         Some(route)
     }

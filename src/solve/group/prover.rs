@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::counters::{Counter, Counters};
-use crate::machine::{Code, Evaluation, Node, Term, Terms};
+use crate::ground::{Code, Evaluation, Node, Term, Terms};
 
 /// What a term's value depends on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

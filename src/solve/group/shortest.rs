@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
 use super::counters::{Arrangement, Counter};
-use super::moves::{Moves, StepId};
+use super::moves::{Moves, TransitionId};
 use super::permutation::Permutation;
 use crate::budget::Budget;
 use crate::error::Result;
@@ -18,7 +18,7 @@ const GOAL_COST: usize = 8;
 
 /// The arrangements within some distance of one end, each with the step that found it.
 struct Ball {
-    found: IndexMap<Arrangement, Option<StepId>, FxBuildHasher>,
+    found: IndexMap<Arrangement, Option<TransitionId>, FxBuildHasher>,
     /// Where the outermost layer begins.
     rim: usize,
     forwards: bool,
@@ -46,7 +46,7 @@ impl<'a> Search<'a> {
     }
 
     /// `None` if no goal is near enough.
-    pub fn between(mut self, from: &Arrangement, goals: &[Arrangement]) -> Result<Option<Vec<StepId>>> {
+    pub fn between(mut self, from: &Arrangement, goals: &[Arrangement]) -> Result<Option<Vec<TransitionId>>> {
         let mut near = Ball::new(std::slice::from_ref(from), true);
         let mut far = Ball::new(goals, false);
         let mut growth = if goals.contains(from) { Growth::Met(from.clone()) } else { Growth::Grown };
@@ -66,7 +66,11 @@ impl<'a> Search<'a> {
     }
 
     /// The same, for a goal that is known only as a test.
-    pub fn towards(mut self, from: &Arrangement, is_goal: &dyn Fn(&[Counter]) -> bool) -> Result<Option<Vec<StepId>>> {
+    pub fn towards(
+        mut self,
+        from: &Arrangement,
+        is_goal: &dyn Fn(&[Counter]) -> bool,
+    ) -> Result<Option<Vec<TransitionId>>> {
         self.room /= GOAL_COST;
         let mut ball = Ball::new(std::slice::from_ref(from), true);
         let mut growth = if is_goal(from) { Growth::Met(from.clone()) } else { Growth::Grown };
@@ -101,12 +105,12 @@ impl<'a> Search<'a> {
         Ok(if ball.width() == 0 { Growth::Stopped } else { Growth::Grown })
     }
 
-    fn across(&self, id: StepId, forwards: bool) -> &Permutation {
+    fn across(&self, id: TransitionId, forwards: bool) -> &Permutation {
         if forwards { &self.moves.step(id).permutation } else { &self.inverses[id as usize] }
     }
 
     /// The steps between an arrangement and the ball's centre, in the order of play.
-    fn trace(&self, ball: &Ball, end: &Arrangement) -> Vec<StepId> {
+    fn trace(&self, ball: &Ball, end: &Arrangement) -> Vec<TransitionId> {
         let mut steps = Vec::new();
         let mut here = end.clone();
         while let Some(id) = ball.found[&here] {

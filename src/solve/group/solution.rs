@@ -7,18 +7,18 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use super::PermutationPuzzle;
 use super::counters::{Arrangement, Counter};
 use super::membership::Decision;
-use super::moves::StepId;
+use super::moves::TransitionId;
 use super::permutation::Permutation;
 use super::shortest::Search;
 use super::words::Speller;
 use crate::error::Result;
-use crate::machine::Position;
+use crate::ground::Position;
 
 /// Moves from a position. A long one is kept as moves, since its positions would not fit.
 pub(crate) struct Line<'a> {
     puzzle: &'a PermutationPuzzle,
     from: Arrangement,
-    steps: Vec<StepId>,
+    steps: Vec<TransitionId>,
 }
 
 impl Line<'_> {
@@ -116,7 +116,7 @@ impl PermutationPuzzle {
         self.speller.get_or_init(|| Speller::new(&self.moves, &self.generators)).as_ref()
     }
 
-    fn line(&self, from: &Arrangement, steps: Vec<StepId>) -> Line<'_> {
+    fn line(&self, from: &Arrangement, steps: Vec<TransitionId>) -> Line<'_> {
         Line { puzzle: self, from: from.clone(), steps }
     }
 }

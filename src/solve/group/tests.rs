@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::permutation::Permutation;
 use super::*;
-use crate::machine::{Frame, GroundMove, Play, Side, SlotId, Term, Terms};
+use crate::ground::{Frame, GroundMove, Play, Side, SlotId, Term, Terms};
 
 const BLANK: Counter = 0;
 

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::chain::Group;
-use super::moves::{Moves, StepId};
+use super::moves::{Moves, TransitionId};
 use super::permutation::Permutation;
 use crate::budget::Budget;
 use crate::error::Result;
@@ -11,12 +11,12 @@ use crate::error::Result;
 /// Some steps, and what they do.
 #[derive(Clone, Debug)]
 pub(crate) struct Tour {
-    pub(super) steps: Vec<StepId>,
+    pub(super) steps: Vec<TransitionId>,
     pub permutation: Permutation,
 }
 
 impl Tour {
-    pub(super) fn new(moves: &Moves, steps: Vec<StepId>) -> Self {
+    pub(super) fn new(moves: &Moves, steps: Vec<TransitionId>) -> Self {
         Self { permutation: moves.product(&steps), steps }
     }
 

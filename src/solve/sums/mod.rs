@@ -3,15 +3,15 @@
 //! A [`Splitter`] proves from the rules how a position falls apart, and gives equal components one number. The two
 //! searches, for nimbers and for canonical forms, see only those numbers, and never list the positions.
 
+mod envelope;
 mod forms;
 mod general;
 mod nimbers;
 mod placement;
 mod plain;
 mod relabel;
-mod rulebook;
+mod rules;
 mod splitter;
-mod survey;
 #[cfg(test)]
 mod tests;
 
@@ -21,14 +21,14 @@ use self::forms::FormSearch;
 use self::general::General;
 use self::nimbers::NimberSearch;
 use self::plain::Plain;
-pub(crate) use self::rulebook::Invariants;
-use self::rulebook::Rulebook;
+pub(crate) use self::rules::Invariants;
+use self::rules::SumRules;
 pub(crate) use self::splitter::{Halt, Part};
 use self::splitter::{Means, Splitter};
 use crate::budget::Budget;
 use crate::cgt::Form;
 use crate::error::Result;
-use crate::machine::{Code, Ground, Play, Referee};
+use crate::ground::{Code, Ground, Play, Referee};
 
 /// The values of one game's positions. The game has to be a two-player game with no end rule and no `again`.
 pub(crate) struct Sums {
@@ -44,7 +44,7 @@ impl Sums {
     pub fn new(ground: &Ground, invariants: Invariants, budget: &Budget) -> Result<Self> {
         budget.reserve(30 * ground.terms.weight() as u64)?;
         let mut terms = ground.terms.clone();
-        let rules = Rulebook::of(ground, &mut terms, invariants);
+        let rules = SumRules::of(ground, &mut terms, invariants);
         let splitter = match placement::splitter(&rules, &terms, budget)? {
             Some(splitter) => splitter,
             None => Box::new(General::new(&rules, terms, budget)?),

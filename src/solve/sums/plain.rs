@@ -5,11 +5,11 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
-use super::rulebook::Invariants;
+use super::rules::Invariants;
 use super::splitter::{BOTH, ComponentId, Halt, Options, Part, Splitter, room_for_one};
 use crate::budget::Budget;
 use crate::error::{Error, ErrorKind, Result};
-use crate::machine::{Code, Play, Position, Referee, SlotId};
+use crate::ground::{Code, Play, Position, Referee, SlotId};
 
 pub(super) struct Plain {
     referee: Arc<dyn Referee>,

@@ -5,7 +5,7 @@ use std::ops::Range;
 use crate::budget::Budget;
 use crate::cgt::Form;
 use crate::error::{Error, Result};
-use crate::machine::{Code, Position, SlotId};
+use crate::ground::{Code, Position, SlotId};
 
 /// Stands for every component that has the same remaining rules and values, wherever it lies.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -7,7 +7,7 @@ use fastrand::Rng;
 use super::{Halt, Invariants, Sums};
 use crate::budget::Budget;
 use crate::cgt::Form;
-use crate::machine::{Code, Frame, Ground, GroundMove, Play, Side, SlotId, Term, Terms};
+use crate::ground::{Code, Frame, Ground, GroundMove, Play, Side, SlotId, Term, Terms};
 
 type Rule = (Term, Vec<(SlotId, Term)>);
 

@@ -6,9 +6,9 @@
 use std::sync::{Arc, Mutex};
 
 use super::{Workshop, leading, stream};
+use crate::backend::{prefetch, prefetch_all};
 use crate::error::{Error, Result};
 use crate::lock::locked;
-use crate::machine::{prefetch, prefetch_all};
 use crate::space::parallel::in_parallel;
 
 /// A smaller set is one shard.

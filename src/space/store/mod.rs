@@ -24,7 +24,7 @@ pub(super) fn leading(word: u64, bits: u32) -> usize {
 /// Appends to one of many lists that fill side by side: too many for the processor to see where each is going.
 #[inline(always)]
 pub(super) fn stream<const N: usize>(list: &mut Vec<u64>, first: [u64; N], rest: &[u64]) {
-    crate::machine::prefetch(list, list.len() + 16);
+    crate::backend::prefetch(list, list.len() + 16);
     list.extend_from_slice(&first);
     if !rest.is_empty() {
         list.extend_from_slice(rest);

@@ -1,8 +1,8 @@
 //! Large arrays of small numbers.
 
+use crate::backend::{prefetch, prefetch_all};
 use crate::budget::Budget;
 use crate::error::Result;
-use crate::machine::{prefetch, prefetch_all};
 
 /// Numbers of `width` bytes each, from none to eight.
 #[derive(Debug, Default)]

@@ -1,6 +1,6 @@
 //! A reversible hash of keys.
 
-use crate::machine::Layout;
+use crate::backend::Layout;
 
 const FACTORS: [u64; 2] = [0x9E37_79B9_7F4A_7C15, 0xD6E8_FEB8_6659_FD93];
 const INVERSES: [u64; 2] = [inverse(FACTORS[0]), inverse(FACTORS[1])];

@@ -5,8 +5,8 @@ use std::ops::Range;
 use super::growing::Shard;
 use super::packed::Stretch;
 use super::{Growing, Packed, Scramble, Workshop, leading, zeroed};
+use crate::backend::{Kernels, prefetch, prefetch_all};
 use crate::error::{Error, Result};
-use crate::machine::{Kernels, prefetch, prefetch_all};
 use crate::space::parallel::in_parallel;
 
 /// Buckets hold between half this and this many keys, on average.

@@ -3,9 +3,9 @@
 use std::sync::{Arc, Mutex};
 
 use super::Scramble;
+use crate::backend::Kernels;
 use crate::budget::Budget;
 use crate::lock::locked;
-use crate::machine::Kernels;
 
 pub(crate) struct Workshop {
     pub scramble: Scramble,

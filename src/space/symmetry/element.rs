@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use crate::machine::{Atom, Code, Frame, Position, SlotId};
+use crate::ground::{Atom, Code, Frame, Position, SlotId};
 
 /// Sends each slot to a slot, and each of its codes to a code of that slot.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

@@ -5,9 +5,10 @@ mod proof;
 mod search;
 
 use self::element::Element;
+use crate::backend::{Circuit, Kernels, LANES, Lanes, Layout, Machine, Registers, Tape, Wire};
 use crate::budget::Budget;
 use crate::error::Result;
-use crate::machine::{Circuit, Kernels, LANES, Lanes, Layout, Machine, Position, Program, Registers, SlotId, Wire};
+use crate::ground::{Position, SlotId};
 
 /// A group that preserves a game's rules and starts.
 #[derive(Default)]
@@ -23,9 +24,9 @@ struct Group {
     words: usize,
     bits: usize,
     /// For each element, whether it leaves the position as it is.
-    fixing: Program,
+    fixing: Tape,
     /// The bits of the key itself, and then of its image under each element.
-    images: Program,
+    images: Tape,
 }
 
 impl Symmetry {
@@ -164,7 +165,7 @@ impl Group {
             fixing.push(circuit.all(same));
             images.extend(image);
         }
-        let [fixing, images] = [fixing, images].map(|outputs| circuit.program(&outputs));
+        let [fixing, images] = [fixing, images].map(|outputs| circuit.tape(&outputs));
         let sources = elements.iter().map(Element::sources).collect();
         Self { elements, sources, kernels, words: layout.words, bits: layout.bits, fixing, images }
     }

@@ -1,7 +1,7 @@
 //! Proving, from the ground rules, that a relabelling changes nothing.
 
 use super::element::{Element, inverted};
-use crate::machine::{Ground, GroundMove, Side, SlotId, Substitution, Term, Terms};
+use crate::ground::{Ground, GroundMove, Side, SlotId, Substitution, Term, Terms};
 
 /// A move with nothing left that depends on how it was written: its guard, `again` and effects.
 type Shape = (Term, Term, Vec<(SlotId, Term)>);

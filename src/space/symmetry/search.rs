@@ -8,7 +8,7 @@ use super::proof::Prover;
 use crate::budget::Budget;
 use crate::error::Result;
 use crate::graph::automorphisms;
-use crate::machine::{Frame, Ground, Play, Position};
+use crate::ground::{Frame, Ground, Play, Position};
 
 /// Every child is compared with each of its images, so of a larger group only a subgroup is used.
 const MAX_ORDER: usize = 512;

@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 
 use super::{View, printable};
-use crate::query::scene::{Form, Layer, Panel, is_blank};
+use crate::query::scene::{Form, Overlay, Panel, is_blank};
 use crate::report::style::{self, FAINT, STRONG, paint};
 use crate::report::words::{grouped, wrapped};
 use crate::rules::Value;
@@ -40,7 +40,7 @@ impl View<'_> {
     }
 
     /// The places that hold each value; or, where the values are numbers, the value at each place.
-    fn layer<Place>(&self, layer: &Layer<Place>, name: impl Fn(&Place) -> String) -> Vec<String> {
+    fn layer<Place>(&self, layer: &Overlay<Place>, name: impl Fn(&Place) -> String) -> Vec<String> {
         let mut holders = IndexMap::<String, Vec<String>>::new();
         for (slot, place) in layer.slots.iter().filter(|(slot, _)| !is_blank(self.value(*slot))) {
             let (heading, item) = match self.value(*slot) {

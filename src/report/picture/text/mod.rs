@@ -10,7 +10,7 @@ use super::layout::{Footing, Lattice, Simple, Tiling};
 use super::palette::Looks;
 use super::plan::{Plan, outline};
 use crate::graph::Graph;
-use crate::machine::Position;
+use crate::ground::Position;
 use crate::query::scene::{Scene, is_blank, symbol};
 use crate::report::style::{self, BAD, FAINT, GOOD, STRONG, paint};
 use crate::rules::Value;

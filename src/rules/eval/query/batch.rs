@@ -2,7 +2,7 @@
 
 use crate::cgt::Dyadic;
 use crate::error::{ErrorKind, Result};
-use crate::machine::{Answer, GroundQuery, Probe, SlotId, Term};
+use crate::ground::{Answer, GroundQuery, Probe, SlotId, Term};
 use crate::rules::builtin::{ListFunction, Query};
 use crate::rules::eval::fold::nothing_to_compare;
 use crate::rules::eval::unknown::{Number, Val, too_open};

@@ -7,7 +7,7 @@ use super::memo::{Call, Callee, Reads};
 use super::unknown::Val;
 use super::{Evaluator, Scene};
 use crate::error::{Error, ErrorKind, Result};
-use crate::machine::Position;
+use crate::ground::Position;
 use crate::rules::builtin::{Arguments, Builtin, ListFunction, Query, expected};
 use crate::rules::expr::{Clause, Expr, ExprKind, With, WithBody};
 use crate::rules::oracle::{AskedAt, Oracle};

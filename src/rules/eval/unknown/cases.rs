@@ -7,7 +7,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::{Guarded, Number, Val, too_open};
 use crate::error::{Error, Result};
-use crate::machine::{Node, SMALL_DOMAIN, Term};
+use crate::ground::{Node, SMALL_DOMAIN, Term};
 use crate::rules::eval::Evaluator;
 use crate::rules::eval::memo::Exact;
 use crate::rules::limits::{self, checked_list};

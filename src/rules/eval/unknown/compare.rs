@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::Val;
 use crate::error::Result;
-use crate::machine::Term;
+use crate::ground::Term;
 use crate::rules::builtin::expected;
 use crate::rules::compare;
 use crate::rules::eval::Evaluator;

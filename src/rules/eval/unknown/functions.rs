@@ -2,7 +2,7 @@
 
 use super::{Guarded, ListBuilder, Number, Val};
 use crate::error::Result;
-use crate::machine::{Network, Term};
+use crate::ground::{Network, Term};
 use crate::rules::builtin::{Arguments, BoardFunction, Builtin, ListFunction};
 use crate::rules::eval::Evaluator;
 use crate::rules::value::Value;

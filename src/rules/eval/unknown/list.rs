@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::{Guarded, Val, too_open};
 use crate::error::{Error, Result};
-use crate::machine::Term;
+use crate::ground::Term;
 use crate::rules::builtin::{self, Interval, expected};
 use crate::rules::eval::Evaluator;
 use crate::rules::eval::loops::Items;

@@ -17,7 +17,7 @@ pub(super) use self::list::ListBuilder;
 pub(super) use self::number::Number;
 use super::Evaluator;
 use crate::error::{Error, Result};
-use crate::machine::Term;
+use crate::ground::Term;
 use crate::rules::builtin::expected;
 use crate::rules::state::Domain;
 use crate::rules::value::Value;

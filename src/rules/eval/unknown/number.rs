@@ -3,7 +3,7 @@
 use super::{Guarded, ListBuilder, Val, too_open};
 use crate::cgt::Dyadic;
 use crate::error::Result;
-use crate::machine::Term;
+use crate::ground::Term;
 use crate::rules::builtin;
 use crate::rules::eval::Evaluator;
 use crate::rules::expr::Operator;

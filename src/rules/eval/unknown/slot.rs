@@ -6,7 +6,7 @@ use smallvec::{SmallVec, smallvec};
 
 use super::{Number, Val};
 use crate::error::{Error, Result};
-use crate::machine::{SlotId, Term};
+use crate::ground::{SlotId, Term};
 use crate::rules::builtin::expected;
 use crate::rules::eval::memo::{Parts, Reads};
 use crate::rules::eval::{Evaluator, View, no_position};

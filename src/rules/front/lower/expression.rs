@@ -7,8 +7,8 @@ use crate::error::{Error, Result};
 use crate::graph::Builder;
 use crate::rules::expr::{Clause, Comparison, Expr, ExprKind, Operator, With, WithBody};
 use crate::rules::front::Varied;
-use crate::rules::front::layer::Layer;
 use crate::rules::front::scope::Role;
+use crate::rules::front::section::Section;
 use crate::rules::front::usage::Act;
 use crate::rules::{Name, Value};
 use crate::source::Span;
@@ -152,7 +152,7 @@ impl Lowerer<'_> {
         let mut params = Vec::new();
         let mut start = None;
         let mut all = None;
-        let mut layers = self.layers.to_vec();
+        let mut sections = self.sections.to_vec();
         let errors = self.usage.errors.len();
         for setting in settings {
             match setting {
@@ -164,8 +164,8 @@ impl Lowerer<'_> {
                     names.push(name.clone());
                     params.push((Name::new(&name.text), self.expression(value)));
                 }
-                Setting::Variant(name) => match Layer::variant_named(self.layers, &name.text) {
-                    Ok(variant) => Layer::put_last(&mut layers, variant),
+                Setting::Variant(name) => match Section::variant_named(self.sections, &name.text) {
+                    Ok(variant) => Section::put_last(&mut sections, variant),
                     Err(error) => drop(self.refuse(error.at(&name.span))),
                 },
                 Setting::Start(position) => {
@@ -176,11 +176,11 @@ impl Lowerer<'_> {
                 Setting::All(span) => all = Some(span.clone()),
             }
         }
-        let body = if !Layer::same(&layers, self.layers) {
+        let body = if !Section::same(&sections, self.sections) {
             let mentioned = body.free_names().into_iter().filter_map(|name| self.scope.get(name));
             self.usage.mentions.extend(mentioned.map(|meaning| meaning.entry));
             let locals = self.locals.iter().map(|local| local.name).collect();
-            WithBody::Varied(Varied::new(layers, Arc::clone(body), locals, names))
+            WithBody::Varied(Varied::new(sections, Arc::clone(body), locals, names))
         } else if self.usage.errors.len() > errors
             && settings.iter().any(|setting| matches!(setting, Setting::Variant(_)))
         {

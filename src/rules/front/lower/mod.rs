@@ -10,8 +10,8 @@ mod unknown;
 use std::cell::Cell;
 use std::sync::Arc;
 
-use super::layer::Layer;
 use super::scope::Scope;
+use super::section::Section;
 use super::usage::{Purpose, Usage};
 use crate::error::Error;
 use crate::rules::expr::{Binder, ExprKind};
@@ -21,7 +21,7 @@ use crate::syntax::tree::{self, Pattern};
 
 pub(super) struct Lowerer<'a> {
     scope: &'a Scope,
-    layers: &'a [Arc<Layer>],
+    sections: &'a [Arc<Section>],
     /// How many more unknown names get a search for what was meant, which looks at every known one.
     searches: &'a Cell<usize>,
     locals: Vec<Local>,
@@ -40,10 +40,10 @@ struct Local {
 }
 
 impl<'a> Lowerer<'a> {
-    pub fn new(scope: &'a Scope, layers: &'a [Arc<Layer>], searches: &'a Cell<usize>, purpose: Purpose) -> Self {
+    pub fn new(scope: &'a Scope, sections: &'a [Arc<Section>], searches: &'a Cell<usize>, purpose: Purpose) -> Self {
         let mut usage = Usage::default();
         usage.purpose = purpose;
-        Self { scope, layers, searches, locals: Vec::new(), expired: Vec::new(), loops: 0, offered: None, usage }
+        Self { scope, sections, searches, locals: Vec::new(), expired: Vec::new(), loops: 0, offered: None, usage }
     }
 
     /// Puts names on the stack of locals that come from outside the text.

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use super::Lowerer;
 use crate::error::Error;
-use crate::machine::Play;
+use crate::ground::Play;
 use crate::rules::expr::{Expr, ExprKind};
 use crate::rules::front::scope::{Meaning, Role};
 use crate::rules::front::usage::Act;

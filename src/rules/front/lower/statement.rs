@@ -3,7 +3,7 @@
 use super::reference::{miscounted, misindexed};
 use super::{Lowerer, with_stack};
 use crate::error::{Error, Result};
-use crate::machine::Play;
+use crate::ground::Play;
 use crate::rules::expr::{Change, Expr, Statement, StatementKind};
 use crate::rules::front::scope::Role;
 use crate::rules::front::usage::{Act, refusal};

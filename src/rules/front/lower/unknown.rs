@@ -2,8 +2,8 @@
 
 use super::Lowerer;
 use crate::error::Error;
-use crate::rules::front::layer::Layer;
 use crate::rules::front::merge::{Key, keys};
+use crate::rules::front::section::Section;
 use crate::rules::front::usage::Purpose;
 use crate::rules::{Builtin, Name};
 use crate::syntax::token::code;
@@ -73,7 +73,7 @@ impl Lowerer<'_> {
         let built_in = Builtin::all().filter(|builtin| is_called == (*builtin.arity().end() > 0)).map(Builtin::name);
         let meant = nearest(text, declared.clone().chain(built_in));
         let is_own = meant.is_some_and(|meant| declared.clone().any(|name| name == meant));
-        let variant = Layer::variants_of(self.layers).into_iter().find(|variant| {
+        let variant = Section::variants_of(self.sections).into_iter().find(|variant| {
             let mut keys = variant.declarations.iter().flat_map(keys);
             keys.any(|(key, _)| key == Some(Key::Value(text)))
         });

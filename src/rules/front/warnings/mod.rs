@@ -6,9 +6,9 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::layer::Layer;
 use super::merge::{Entry, Key, is_start, keys, merge};
 use super::scope::Role;
+use super::section::Section;
 use super::usage::{Purpose, reach};
 use super::{Rulebook, assemble};
 use crate::budget::Budget;
@@ -24,10 +24,10 @@ const WARNING_LIMIT: usize = 50;
 impl Rulebook {
     /// The warnings about this file and its variants, in the order of the text. Rules that do not load have none.
     pub fn warnings(&self, budget: &Budget) -> Vec<Error> {
-        let variants = Layer::variants_of(self.files()).into_iter().map(Some);
+        let variants = Section::variants_of(self.files()).into_iter().map(Some);
         let programs = std::iter::once(None).chain(variants).map(|variant| {
-            let layers = self.files().iter().chain(variant).cloned().collect::<Vec<_>>();
-            (variant, assemble::program(self, &layers, 0).map(Arc::new))
+            let sections = self.files().iter().chain(variant).cloned().collect::<Vec<_>>();
+            (variant, assemble::program(self, &sections, 0).map(Arc::new))
         });
         let mut warnings = Vec::new();
         let mut used = FxHashSet::default();
@@ -68,10 +68,10 @@ impl Rulebook {
         let Some((file, inherited)) = self.files().split_last() else { return Vec::new() };
         let inherited = merge(inherited).entries;
         let base = merge(self.files()).entries;
-        let layers = std::iter::once((file, &inherited)).chain(file.variants.iter().map(|variant| (variant, &base)));
+        let sections = std::iter::once((file, &inherited)).chain(file.variants.iter().map(|variant| (variant, &base)));
         let declarations =
-            layers.flat_map(|(layer, below)| layer.declarations.iter().map(move |own| (layer, below, own)));
-        let warnings = declarations.filter_map(|(layer, below, declaration)| {
+            sections.flat_map(|(section, below)| section.declarations.iter().map(move |own| (section, below, own)));
+        let warnings = declarations.filter_map(|(section, below, declaration)| {
             let (name, is_param) = match &declaration.kind {
                 DeclarationKind::Param(name, _) => (name, true),
                 DeclarationKind::Let { name, .. } | DeclarationKind::Procedure { name, .. } => (name, false),
@@ -80,7 +80,7 @@ impl Rulebook {
             if used.contains(&name.span.range().start) || name.text.starts_with('_') {
                 return None;
             }
-            let warning = Error::warning(match (&layer.name, is_param) {
+            let warning = Error::warning(match (&section.name, is_param) {
                 (Some(variant), true) => {
                     format!("nothing reads the `param` `{}` of the variant `{}`", name.text, variant.text)
                 }
@@ -125,7 +125,7 @@ fn used_names(program: &Program) -> Vec<&Span> {
     used
 }
 
-fn changes_nothing(variant: &Layer, files: &[Arc<Layer>]) -> Option<Error> {
+fn changes_nothing(variant: &Section, files: &[Arc<Section>]) -> Option<Error> {
     let base = merge(files).entries;
     let alike =
         |a: &Declaration, b: &Declaration| code(a.span.text()).map(|t| t.text).eq(code(b.span.text()).map(|t| t.text));

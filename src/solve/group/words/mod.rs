@@ -10,7 +10,7 @@ use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
 use super::chain::Group;
-use super::moves::{Moves, StepId};
+use super::moves::{Moves, TransitionId};
 use super::permutation::Permutation;
 use super::tours::Tour;
 use crate::budget::Budget;
@@ -76,7 +76,7 @@ impl Speller {
     }
 
     /// Steps that make an element of the group, or `None` if no word of a useful length is found.
-    pub fn spell(&self, group: &Group, element: &Permutation, budget: &Budget) -> Result<Option<Vec<StepId>>> {
+    pub fn spell(&self, group: &Group, element: &Permutation, budget: &Budget) -> Result<Option<Vec<TransitionId>>> {
         let mut word = None;
         if group.giant().is_some()
             && group.transitivity() >= 3
@@ -91,7 +91,7 @@ impl Speller {
     }
 
     /// Steps that make some 3-cycle.
-    pub fn three_cycle(&self, group: &Group, budget: &Budget) -> Result<Option<Vec<StepId>>> {
+    pub fn three_cycle(&self, group: &Group, budget: &Budget) -> Result<Option<Vec<TransitionId>>> {
         Ok(self.three_cycle_word(group, budget)?.and_then(|word| self.steps(word)))
     }
 
@@ -126,7 +126,7 @@ impl Speller {
         word.letters.iter().map(|&letter| self.tour(letter).steps.len()).sum()
     }
 
-    fn steps(&self, word: &Word) -> Option<Vec<StepId>> {
+    fn steps(&self, word: &Word) -> Option<Vec<TransitionId>> {
         let steps = word.letters.iter().flat_map(|&letter| &self.tour(letter).steps);
         (self.cost(word) <= LONGEST).then(|| steps.copied().collect())
     }

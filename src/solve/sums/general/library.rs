@@ -9,10 +9,10 @@ use super::naming::{Names, Outline};
 use super::residue::{foresee, residues};
 use crate::budget::Budget;
 use crate::error::{Error, Result};
-use crate::machine::{Code, SlotId, Terms};
+use crate::ground::{Code, SlotId, Terms};
+use crate::solve::sums::envelope::{Codes, Envelope};
 use crate::solve::sums::relabel::Relabelling;
-use crate::solve::sums::rulebook::Rulebook;
-use crate::solve::sums::survey::{Codes, Survey};
+use crate::solve::sums::rules::SumRules;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct RulesId(pub u32);
@@ -33,9 +33,9 @@ impl Piece {
 
 pub(super) struct Library {
     pub terms: Terms,
-    pub survey: Survey,
+    pub envelope: Envelope,
     /// Each connected and relabelled, with its outline if it looks symmetric.
-    books: IndexMap<Arc<Rulebook>, Option<Outline>, FxBuildHasher>,
+    books: IndexMap<Arc<SumRules>, Option<Outline>, FxBuildHasher>,
     divisions: FxHashMap<(RulesId, Vec<Codes>), Arc<[Piece]>>,
     reorderings: FxHashMap<(RulesId, Vec<u32>), RulesId>,
     names: Names,
@@ -45,25 +45,25 @@ pub(super) struct Library {
 
 impl Library {
     pub fn new(terms: Terms, budget: &Budget) -> Self {
-        let survey = Survey::new(&terms);
+        let envelope = Envelope::new(&terms);
         let names = Names::new(&terms);
         let (books, divisions, reorderings, relabelling) = Default::default();
-        Self { terms, survey, books, divisions, reorderings, names, relabelling, budget: budget.clone() }
+        Self { terms, envelope, books, divisions, reorderings, names, relabelling, budget: budget.clone() }
     }
 
-    pub fn rules(&self, id: RulesId) -> &Arc<Rulebook> {
+    pub fn rules(&self, id: RulesId) -> &Arc<SumRules> {
         self.entry(id).0
     }
 
-    fn entry(&self, id: RulesId) -> (&Arc<Rulebook>, &Option<Outline>) {
+    fn entry(&self, id: RulesId) -> (&Arc<SumRules>, &Option<Outline>) {
         self.books.get_index(id.0 as usize).expect("an id is only made for rules that are kept")
     }
 
     /// The independent games that are left at a position.
     pub fn divide(&mut self, id: RulesId, codes: &[Code]) -> Result<Arc<[Piece]>> {
         let rules = self.rules(id).clone();
-        foresee(&rules, codes, &self.terms, &mut self.survey, &self.budget)?;
-        let key = (id, rules.slots.iter().map(|slot| self.survey.codes[slot.index()]).collect());
+        foresee(&rules, codes, &self.terms, &mut self.envelope, &self.budget)?;
+        let key = (id, rules.slots.iter().map(|slot| self.envelope.codes[slot.index()]).collect());
         if let Some(pieces) = self.divisions.get(&key) {
             return Ok(pieces.clone());
         }
@@ -72,11 +72,11 @@ impl Library {
         Ok(pieces)
     }
 
-    /// The independent games that make up the rules while the slots keep to the codes in the survey.
-    pub fn pieces(&mut self, rules: &Rulebook) -> Result<Arc<[Piece]>> {
+    /// The independent games that make up the rules while the slots keep to the codes in the envelope.
+    pub fn pieces(&mut self, rules: &SumRules) -> Result<Arc<[Piece]>> {
         let places: FxHashMap<SlotId, u32> = rules.slots.iter().copied().zip(0..).collect();
         let mut pieces = Vec::new();
-        for residue in residues(rules, &mut self.terms, &mut self.survey, &self.budget)? {
+        for residue in residues(rules, &mut self.terms, &mut self.envelope, &self.budget)? {
             let order = Outline::of(&residue, &self.terms).order(&[], &mut self.relabelling);
             let places = order.iter().map(|&place| places[&residue.slots[place as usize]]).collect();
             pieces.push(Piece { rules: self.shelve(&residue, &order)?, places });
@@ -97,7 +97,7 @@ impl Library {
         Ok((turned, codes))
     }
 
-    fn shelve(&mut self, rules: &Rulebook, order: &[u32]) -> Result<RulesId> {
+    fn shelve(&mut self, rules: &SumRules, order: &[u32]) -> Result<RulesId> {
         let rules = self.names.rename(rules, order, &mut self.terms, &self.budget)?;
         if self.terms.overflowed() {
             return Err(Error::limit("these rules compute with numbers that are too large: the limit is 2^60"));

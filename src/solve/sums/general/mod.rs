@@ -15,12 +15,12 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 
 use self::library::{Library, Piece, RulesId};
-use super::rulebook::{Move, Rulebook};
+use super::envelope::Envelope;
+use super::rules::{Move, SumRules};
 use super::splitter::{ComponentId, Halt, Options, Part, Splitter, room_for_one};
-use super::survey::Survey;
 use crate::budget::Budget;
 use crate::error::Result;
-use crate::machine::{Code, SlotId, Terms};
+use crate::ground::{Code, SlotId, Terms};
 
 /// How many positions of random play are looked at before a game is taken not to split.
 const SAMPLES: u32 = 160;
@@ -53,7 +53,7 @@ struct Sample {
 }
 
 impl General {
-    pub fn new(rules: &Rulebook, terms: Terms, budget: &Budget) -> Result<Self> {
+    pub fn new(rules: &SumRules, terms: Terms, budget: &Budget) -> Result<Self> {
         let mut library = Library::new(terms, budget);
         let pieces = library.pieces(rules)?;
         let (samples, components, summands) = Default::default();
@@ -74,8 +74,8 @@ impl General {
         let mut random = fastrand::Rng::with_seed(0);
         while rules.slots.len() > 1 && sample.positions < SAMPLES && sample.effort < SAMPLING_EFFORT {
             let earlier = self.effort();
-            let Library { terms, survey, .. } = &mut self.library;
-            let Some(legal) = legal_moves(&rules, &codes, terms, survey).filter(|legal| !legal.is_empty()) else {
+            let Library { terms, envelope, .. } = &mut self.library;
+            let Some(legal) = legal_moves(&rules, &codes, terms, envelope).filter(|legal| !legal.is_empty()) else {
                 if codes == start {
                     break;
                 }
@@ -83,7 +83,7 @@ impl General {
                 continue;
             };
             let mut next = codes.clone();
-            play(legal[random.usize(..legal.len())], &rules, &mut next, terms, survey);
+            play(legal[random.usize(..legal.len())], &rules, &mut next, terms, envelope);
             sample.positions += 1;
             sample.sums += u32::from(self.library.divide(id, &codes)?.len() > 1);
             sample.effort += self.effort() - earlier;
@@ -126,25 +126,30 @@ impl General {
         Ok(())
     }
 
-    fn rules_of(&self, id: ComponentId) -> &Rulebook {
+    fn rules_of(&self, id: ComponentId) -> &SumRules {
         self.library.rules(RulesId(self.components[id.index()][0]))
     }
 }
 
-/// Leaves the survey at the position. `None` if the rules fail there.
-fn legal_moves<'a>(rules: &'a Rulebook, codes: &[Code], terms: &Terms, survey: &mut Survey) -> Option<Vec<&'a Move>> {
-    survey.stand_at(&rules.slots, codes);
-    let fails = rules.faults.iter().any(|&fault| survey.may_hold(terms, fault));
-    (!fails).then(|| rules.moves.iter().filter(|candidate| survey.may_hold(terms, candidate.guard)).collect())
+/// Leaves the envelope at the position. `None` if the rules fail there.
+fn legal_moves<'a>(
+    rules: &'a SumRules,
+    codes: &[Code],
+    terms: &Terms,
+    envelope: &mut Envelope,
+) -> Option<Vec<&'a Move>> {
+    envelope.stand_at(&rules.slots, codes);
+    let fails = rules.faults.iter().any(|&fault| envelope.may_hold(terms, fault));
+    (!fails).then(|| rules.moves.iter().filter(|candidate| envelope.may_hold(terms, candidate.guard)).collect())
 }
 
-/// The survey has to stand at the position before the move.
-fn play(legal: &Move, rules: &Rulebook, codes: &mut [Code], terms: &Terms, survey: &mut Survey) {
+/// The envelope has to stand at the position before the move.
+fn play(legal: &Move, rules: &SumRules, codes: &mut [Code], terms: &Terms, envelope: &mut Envelope) {
     for &(slot, code) in &legal.effects {
         // Where all domains have one size, relabelling leaves each slot at the place of its own number.
         let at_home = rules.slots.get(slot.index()) == Some(&slot);
         let place = if at_home { Some(slot.index()) } else { rules.slots.iter().position(|&own| own == slot) };
-        codes[place.expect("rules write only their own slots")] = survey.bounds(terms, code).low as Code;
+        codes[place.expect("rules write only their own slots")] = envelope.bounds(terms, code).low as Code;
     }
 }
 
@@ -161,7 +166,7 @@ impl Splitter for General {
                 }
             } else {
                 let rules = self.library.rules(outer.rules).clone();
-                let legal = legal_moves(&rules, &codes, &self.library.terms, &mut self.library.survey);
+                let legal = legal_moves(&rules, &codes, &self.library.terms, &mut self.library.envelope);
                 if legal.is_none_or(|legal| !legal.is_empty()) {
                     found.push((self.intern(&[&[outer.rules.0], &codes[..]].concat())?, outer.places.clone()));
                 }
@@ -178,12 +183,12 @@ impl Splitter for General {
         let key = self.components[id.index()].clone();
         let rules = self.library.rules(RulesId(key[0])).clone();
         let divisible = self.is_divisible(RulesId(key[0]));
-        let Library { terms, survey, .. } = &mut self.library;
-        let legal = legal_moves(&rules, &key[1..], terms, survey).ok_or(Halt::Fault(None))?;
+        let Library { terms, envelope, .. } = &mut self.library;
+        let legal = legal_moves(&rules, &key[1..], terms, envelope).ok_or(Halt::Fault(None))?;
         self.effort += (rules.moves.len() + legal.len() * key.len()) as u64;
         let mut successors = key.repeat(legal.len());
         for (legal, successor) in legal.iter().zip(successors.chunks_mut(key.len())) {
-            play(legal, &rules, &mut successor[1..], terms, survey);
+            play(legal, &rules, &mut successor[1..], terms, envelope);
         }
         let mut options = Options::with_capacity(legal.len());
         for (legal, successor) in legal.iter().zip(successors.chunks(key.len())) {
@@ -214,7 +219,7 @@ impl Splitter for General {
     }
 
     fn effort(&self) -> u64 {
-        self.effort + self.library.survey.looks / 3 + 16 * self.library.terms.weight() as u64
+        self.effort + self.library.envelope.looks / 3 + 16 * self.library.terms.weight() as u64
     }
 
     fn splits(&mut self, slots: &[Code]) -> Result<bool> {

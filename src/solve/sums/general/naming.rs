@@ -7,9 +7,9 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use super::residue::rewrite;
 use crate::budget::Budget;
 use crate::error::Result;
-use crate::machine::{Code, Node, SlotId, Substitution, Term, Terms};
+use crate::ground::{Code, Node, SlotId, Substitution, Term, Terms};
 use crate::solve::sums::relabel::{Link, Relabelling, Shape, mix};
-use crate::solve::sums::rulebook::{Move, Rulebook};
+use crate::solve::sums::rules::{Move, SumRules};
 
 /// How far the relabelling looks. From one slot to the next is two links.
 const ROUNDS: u32 = 6;
@@ -24,7 +24,7 @@ pub(super) struct Outline {
 
 impl Outline {
     /// The rules have to be connected.
-    pub fn of(rules: &Rulebook, terms: &Terms) -> Self {
+    pub fn of(rules: &SumRules, terms: &Terms) -> Self {
         let patterns = patterns(rules, terms);
         let places: FxHashMap<SlotId, u32> = rules.slots.iter().copied().zip(0..).collect();
         let mut links = vec![Vec::new(); rules.slots.len()];
@@ -82,7 +82,7 @@ impl Outline {
 }
 
 /// For each term, a hash that does not depend on which slots it reads.
-fn patterns(rules: &Rulebook, terms: &Terms) -> FxHashMap<Term, u64> {
+fn patterns(rules: &SumRules, terms: &Terms) -> FxHashMap<Term, u64> {
     let mut patterns = FxHashMap::<Term, u64>::default();
     for term in terms.cone(rules.moves.iter().flat_map(Move::terms).chain(rules.faults.iter().copied())) {
         let node = terms.node(term);
@@ -114,7 +114,7 @@ impl Names {
     }
 
     /// The same rules, where the slot at each place in `order` takes the next name of its size.
-    pub fn rename(&self, rules: &Rulebook, order: &[u32], terms: &mut Terms, budget: &Budget) -> Result<Rulebook> {
+    pub fn rename(&self, rules: &SumRules, order: &[u32], terms: &mut Terms, budget: &Budget) -> Result<SumRules> {
         let mut used = FxHashMap::<u32, usize>::default();
         let mut slots = Vec::new();
         let mut names = FxHashMap::default();
@@ -131,6 +131,6 @@ impl Names {
         let substitution = Substitution::new(moved.map(|(&old, &new)| (old, terms.slot(new))));
         rewrite(&mut moves, &mut faults, substitution, terms, budget)?;
         moves.iter_mut().flat_map(|renamed| &mut renamed.effects).for_each(|(slot, _)| *slot = names[slot]);
-        Ok(Rulebook::new(slots, moves, faults, terms))
+        Ok(SumRules::new(slots, moves, faults, terms))
     }
 }

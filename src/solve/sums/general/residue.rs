@@ -5,69 +5,70 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::budget::Budget;
 use crate::error::Result;
-use crate::machine::{Code, SlotId, Substitution, Term, Terms};
-use crate::solve::sums::rulebook::{Move, Rulebook};
-use crate::solve::sums::survey::{Codes, Survey};
+use crate::ground::{Code, SlotId, Substitution, Term, Terms};
+use crate::solve::sums::envelope::{Codes, Envelope};
+use crate::solve::sums::rules::{Move, SumRules};
 
-/// Leaves in the survey, for each slot, a set that holds every code that play from this position can give it.
+/// Leaves in the envelope, for each slot, a set that holds every code that play from this position can give it.
 ///
 /// It is the least fixed point of "a move whose guard may hold may write what its effects may give".
 pub(super) fn foresee(
-    rules: &Rulebook,
+    rules: &SumRules,
     codes: &[Code],
     terms: &Terms,
-    survey: &mut Survey,
+    envelope: &mut Envelope,
     budget: &Budget,
 ) -> Result<()> {
-    survey.stand_at(&rules.slots, codes);
+    envelope.stand_at(&rules.slots, codes);
     let mut spent = vec![false; rules.moves.len()];
     loop {
         let mut grew = false;
         for (candidate, spent) in rules.moves.iter().zip(&mut spent) {
-            if *spent || !survey.may_hold(terms, candidate.guard) {
+            if *spent || !envelope.may_hold(terms, candidate.guard) {
                 continue;
             }
             *spent = true;
             for &(slot, code) in &candidate.effects {
                 *spent &= terms.as_constant(code).is_some();
                 let size = terms.domain_sizes()[slot.index()];
-                let old = survey.codes[slot.index()];
-                let new = survey.codes_of(terms, code, size).map_or(old, |more| old.widened(more, size));
+                let old = envelope.codes[slot.index()];
+                let new = envelope.codes_of(terms, code, size).map_or(old, |more| old.widened(more, size));
                 grew |= new != old;
-                survey.codes[slot.index()] = new;
+                envelope.codes[slot.index()] = new;
             }
         }
         if !grew {
             return Ok(());
         }
         budget.check()?;
-        survey.forget();
+        envelope.forget();
     }
 }
 
-/// The independent games that make up the rules, as long as each slot keeps to its codes in the survey.
+/// The independent games that make up the rules, as long as each slot keeps to its codes in the envelope.
 pub(super) fn residues(
-    rules: &Rulebook,
+    rules: &SumRules,
     terms: &mut Terms,
-    survey: &mut Survey,
+    envelope: &mut Envelope,
     budget: &Budget,
-) -> Result<Vec<Rulebook>> {
-    let mut rules = simplified(rules, terms, survey, budget)?;
+) -> Result<Vec<SumRules>> {
+    let mut rules = simplified(rules, terms, envelope, budget)?;
     drop_unread_slots(&mut rules, terms);
     Ok(separated(rules, terms))
 }
 
 /// With every term that can no longer change replaced by its value.
-fn simplified(rules: &Rulebook, terms: &mut Terms, survey: &mut Survey, budget: &Budget) -> Result<Rulebook> {
-    let mut moves: Vec<Move> = rules.moves.iter().filter(|live| survey.may_hold(terms, live.guard)).cloned().collect();
-    let mut faults: Vec<Term> = rules.faults.iter().copied().filter(|&fault| survey.may_hold(terms, fault)).collect();
+fn simplified(rules: &SumRules, terms: &mut Terms, envelope: &mut Envelope, budget: &Budget) -> Result<SumRules> {
+    let mut moves: Vec<Move> =
+        rules.moves.iter().filter(|live| envelope.may_hold(terms, live.guard)).cloned().collect();
+    let mut faults: Vec<Term> = rules.faults.iter().copied().filter(|&fault| envelope.may_hold(terms, fault)).collect();
     let changes = |codes: &[Codes], slot: SlotId| codes[slot.index()].single().is_none();
     for live in &mut moves {
-        live.effects.retain(|&(slot, _)| changes(&survey.codes, slot));
+        live.effects.retain(|&(slot, _)| changes(&envelope.codes, slot));
     }
     let mut settled = Vec::new();
     for term in terms.cone(moves.iter().flat_map(Move::terms).chain(faults.iter().copied())) {
-        let bounds = survey.bounds(terms, term);
+        let bounds = envelope.bounds(terms, term);
         if bounds.low == bounds.high && terms.as_constant(term).is_none() {
             settled.push((term, terms.constant(bounds.low)));
         }
@@ -75,8 +76,8 @@ fn simplified(rules: &Rulebook, terms: &mut Terms, survey: &mut Survey, budget: 
     if !settled.is_empty() {
         rewrite(&mut moves, &mut faults, Substitution::default().assuming(settled), terms, budget)?;
     }
-    let slots = rules.slots.iter().copied().filter(|&slot| changes(&survey.codes, slot)).collect();
-    Ok(Rulebook::new(slots, moves, faults, terms))
+    let slots = rules.slots.iter().copied().filter(|&slot| changes(&envelope.codes, slot)).collect();
+    Ok(SumRules::new(slots, moves, faults, terms))
 }
 
 pub(super) fn rewrite(
@@ -99,7 +100,7 @@ pub(super) fn rewrite(
 }
 
 /// A slot is of no account unless a guard or a fault depends on it, now or through what is written to other slots.
-fn drop_unread_slots(rules: &mut Rulebook, terms: &Terms) {
+fn drop_unread_slots(rules: &mut SumRules, terms: &Terms) {
     let mut written = FxHashMap::<SlotId, Vec<Term>>::default();
     for &(slot, code) in rules.moves.iter().flat_map(|live| &live.effects) {
         written.entry(slot).or_default().push(code);
@@ -117,8 +118,8 @@ fn drop_unread_slots(rules: &mut Rulebook, terms: &Terms) {
 }
 
 /// A move or a fault ties together all the slots that it reads or writes.
-fn separated(rules: Rulebook, terms: &Terms) -> Vec<Rulebook> {
-    let Rulebook { slots, moves, faults } = rules;
+fn separated(rules: SumRules, terms: &Terms) -> Vec<SumRules> {
+    let SumRules { slots, moves, faults } = rules;
     let places: FxHashMap<SlotId, usize> = slots.iter().copied().zip(0..).collect();
     let touched_by_moves = moves.iter().map(|live| {
         let mut touched = terms.slots_read(live.terms());
@@ -133,7 +134,7 @@ fn separated(rules: Rulebook, terms: &Terms) -> Vec<Rulebook> {
             ties.union(rule, places[&slot]);
         }
     }
-    let mut games = indexmap::IndexMap::<usize, Rulebook>::new();
+    let mut games = indexmap::IndexMap::<usize, SumRules>::new();
     let mut roots = ties.into_labeling().into_iter();
     slots.into_iter().zip(&mut roots).for_each(|(slot, root)| games.entry(root).or_default().slots.push(slot));
     moves.into_iter().zip(&mut roots).for_each(|(live, root)| games.entry(root).or_default().moves.push(live));

@@ -5,8 +5,8 @@ use std::hash::BuildHasher;
 use rustc_hash::FxBuildHasher;
 
 use super::bits::Bits;
+use crate::backend::prefetch;
 use crate::budget::Budget;
-use crate::machine::prefetch;
 use crate::solve::sums::relabel::mix;
 use crate::solve::sums::splitter::ComponentId;
 

@@ -5,10 +5,10 @@ use rustc_hash::FxBuildHasher;
 
 use super::bits::Bits;
 use super::conflicts::{Conflicts, Size};
-use super::ranking::{Pair, Ranking, SMALL};
+use super::refinement::{Pair, Refinement, SMALL};
+use crate::backend::Kernels;
 use crate::budget::Budget;
 use crate::error::Result;
-use crate::machine::Kernels;
 use crate::solve::sums::relabel::{Link, Relabelling, Shape};
 use crate::solve::sums::splitter::room_for_one;
 
@@ -84,7 +84,7 @@ impl Keys {
             earlier.insert(m);
             count += 1;
         }
-        let Ranking { ranks, repeats } = Ranking::of(&players[..count], &self.pairs)?;
+        let Refinement { ranks, repeats } = Refinement::of(&players[..count], &self.pairs)?;
         // For each move in its new order: who may play it, and a bit for each move that it kills.
         let rank = |vertex: u8| usize::from(ranks[usize::from(vertex) % SMALL]) % SMALL;
         let mut rows = [0u64; SMALL];

@@ -10,18 +10,18 @@ mod cache;
 mod conflicts;
 mod keys;
 mod proof;
-mod ranking;
+mod refinement;
 
 use self::bits::Bits;
 use self::cache::LocationCache;
 use self::conflicts::{Conflicts, Size};
 use self::keys::Keys;
 use self::proof::{Placement, placements};
-use super::rulebook::Rulebook;
+use super::rules::SumRules;
 use super::splitter::{Choice, ComponentId, Deferred, Halt, Options, Part, Splitter};
 use crate::budget::Budget;
 use crate::error::Result;
-use crate::machine::{Code, Terms};
+use crate::ground::{Code, Terms};
 
 const UNKNOWN: ComponentId = ComponentId(u32::MAX);
 const MOST_MOVES: usize = 128 * 64;
@@ -29,7 +29,7 @@ const MOST_MOVES: usize = 128 * 64;
 const DENSE: u32 = 12;
 
 /// `None` if the game is not proved to be a placement game.
-pub(super) fn splitter(rules: &Rulebook, terms: &Terms, budget: &Budget) -> Result<Option<Box<dyn Splitter>>> {
+pub(super) fn splitter(rules: &SumRules, terms: &Terms, budget: &Budget) -> Result<Option<Box<dyn Splitter>>> {
     if rules.moves.len() > MOST_MOVES {
         return Ok(None);
     }

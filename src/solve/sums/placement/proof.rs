@@ -6,10 +6,10 @@ use fixedbitset::FixedBitSet;
 
 use crate::budget::Budget;
 use crate::error::Result;
-use crate::machine::{Node, SlotId, Term, Terms};
-use crate::solve::sums::rulebook::{Move, Rulebook};
+use crate::ground::{Node, SlotId, Term, Terms};
+use crate::solve::sums::envelope::Envelope;
+use crate::solve::sums::rules::{Move, SumRules};
 use crate::solve::sums::splitter::Players;
-use crate::solve::sums::survey::Survey;
 
 /// A move whose guard is a conjunction of tests of single slots.
 pub(super) struct Placement {
@@ -24,7 +24,7 @@ pub(super) struct Placement {
 
 /// `None` unless the rules cannot fail, and every move kills itself and some others, revives none, and does the same
 /// wherever it is played.
-pub(super) fn placements(rules: &Rulebook, terms: &Terms, budget: &Budget) -> Result<Option<Vec<Placement>>> {
+pub(super) fn placements(rules: &SumRules, terms: &Terms, budget: &Budget) -> Result<Option<Vec<Placement>>> {
     let tests: Option<Vec<_>> = rules.moves.iter().map(|candidate| tests(terms, candidate.guard)).collect();
     let Some(tests) = tests.filter(|_| rules.faults.is_empty()) else { return Ok(None) };
     let mut testers = vec![BTreeMap::<u64, Vec<usize>>::new(); rules.slots.len()];
@@ -33,7 +33,7 @@ pub(super) fn placements(rules: &Rulebook, terms: &Terms, budget: &Budget) -> Re
             testers[slot.index()].entry(passing).or_default().push(number);
         }
     }
-    let mut survey = Survey::new(terms);
+    let mut envelope = Envelope::new(terms);
     let mut placements = Vec::new();
     for (Move { players, effects, .. }, tests) in rules.moves.iter().zip(tests) {
         budget.check()?;
@@ -50,8 +50,8 @@ pub(super) fn placements(rules: &Rulebook, terms: &Terms, budget: &Budget) -> Re
                 (0..terms.domain_sizes()[slot.index()]).filter(|old| own.is_none_or(|own| own >> old & 1 == 1));
             let changes: Vec<(u32, i64)> = before
                 .map(|old| {
-                    survey.stand_at(&[slot], &[old]);
-                    (old, survey.bounds(terms, code).low)
+                    envelope.stand_at(&[slot], &[old]);
+                    (old, envelope.bounds(terms, code).low)
                 })
                 .collect();
             for (&passing, numbers) in &testers[slot.index()] {

@@ -2,7 +2,7 @@
 
 use num_integer::Integer;
 
-use crate::machine::{Bounds, Code, Node, SMALL_DOMAIN, SlotId, Term, Terms};
+use crate::ground::{Bounds, Code, Node, SMALL_DOMAIN, SlotId, Term, Terms};
 
 /// A set of codes: any subset of a small domain, or an interval of a large one.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -39,19 +39,19 @@ impl Codes {
     }
 }
 
-pub(super) struct Survey {
+pub(super) struct Envelope {
     /// By slot. Call [`Self::forget`] after a change.
     pub codes: Vec<Codes>,
     /// By term, each with the era in which it was found.
     bounds: Vec<(u64, Bounds)>,
     /// Which vertices are surely and which are possibly reached, by network.
-    reached: rustc_hash::FxHashMap<crate::machine::NetworkId, [Vec<bool>; 2]>,
+    reached: rustc_hash::FxHashMap<crate::ground::NetworkId, [Vec<bool>; 2]>,
     era: u64,
     /// How many terms have been looked at.
     pub looks: u64,
 }
 
-impl Survey {
+impl Envelope {
     pub fn new(terms: &Terms) -> Self {
         let codes = terms.domain_sizes().iter().map(|&size| Codes::between(0, size.saturating_sub(1))).collect();
         Self { codes, bounds: Vec::new(), reached: rustc_hash::FxHashMap::default(), era: 1, looks: 0 }
@@ -190,8 +190,8 @@ impl Survey {
             &Node::Reached(id, vertex) => {
                 if !self.reached.contains_key(&id) {
                     let network = terms.network(id);
-                    let survey = std::cell::RefCell::new(&mut *self);
-                    let bounds = |condition| survey.borrow_mut().bounds(terms, condition);
+                    let envelope = std::cell::RefCell::new(&mut *self);
+                    let bounds = |condition| envelope.borrow_mut().bounds(terms, condition);
                     let surely = network.spread(|condition| bounds(condition).low != 0);
                     let exact = network.conditions().map(bounds).all(|bounds| bounds.low == bounds.high);
                     let possibly = if exact { surely.clone() } else { network.spread(|open| bounds(open).high != 0) };

@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::{Bounds, Node, Term, Terms};
-use crate::machine::position::SlotId;
+use crate::ground::SlotId;
 
 impl Terms {
     /// Whether the bit for the slot's code is set in `codes`. The slot's domain has to be small.

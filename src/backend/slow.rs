@@ -6,9 +6,9 @@ use indexmap::IndexSet;
 
 use super::expansion::{Expansion, Link};
 use super::layout::Layout;
-use super::position::{Play, Position, Referee, Turn};
 use crate::cgt::Dyadic;
 use crate::error::{ErrorKind, Result};
+use crate::ground::{Play, Position, Referee, Turn};
 use crate::lock::locked;
 
 pub(super) struct Slow {

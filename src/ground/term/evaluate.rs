@@ -4,7 +4,7 @@ use num_integer::Integer;
 use rustc_hash::FxHashMap;
 
 use super::{NetworkId, Node, Term, Terms};
-use crate::machine::position::Code;
+use crate::ground::Code;
 
 /// Evaluates terms at one position, each part once.
 pub(crate) struct Evaluation<'a> {

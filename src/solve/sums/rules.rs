@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::splitter::{BOTH, Players};
-use crate::machine::{Bounds, Ground, Node, Play, SlotId, Term, Terms};
+use crate::ground::{Bounds, Ground, Node, Play, SlotId, Term, Terms};
 
 /// Whether a position that breaks an invariant is a fault.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -13,7 +13,7 @@ pub(crate) enum Invariants {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub(super) struct Rulebook {
+pub(super) struct SumRules {
     pub slots: Vec<SlotId>,
     pub moves: Vec<Move>,
     /// The rules fail where any of these holds.
@@ -27,7 +27,7 @@ pub(super) struct Move {
     pub effects: Vec<(SlotId, Term)>,
 }
 
-impl Rulebook {
+impl SumRules {
     pub fn of(ground: &Ground, terms: &mut Terms, invariants: Invariants) -> Self {
         let mut moves = Vec::new();
         let mut faults = Vec::new();

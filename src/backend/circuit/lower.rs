@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::numbers::Number;
 use super::{Circuit, Spread, Wire};
 use crate::error::{Error, Result};
-use crate::machine::term::{Bounds, NetworkId, Node, Term, Terms};
+use crate::ground::{Bounds, NetworkId, Node, Term, Terms};
 
 /// More gates than this would take too long to build, and to run.
 const GATE_LIMIT: usize = 8_000_000;

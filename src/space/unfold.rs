@@ -7,9 +7,10 @@ use rayon::prelude::*;
 use super::parallel::in_parallel;
 use super::symmetry::Orbits;
 use super::{Place, Space, stretches, task_len};
+use crate::backend::{Expansion, LANES, Layout, Registers, compare_keys};
 use crate::error::{Error, Result};
 use crate::graph::Digraph;
-use crate::machine::{Expansion, LANES, Layout, Position, Registers, compare_keys};
+use crate::ground::Position;
 
 /// Positions in order, and an arc for each move between them. Nothing is reduced by symmetry.
 pub(crate) struct PositionGraph {

@@ -2,20 +2,19 @@
 
 use std::ops::Range;
 
-use super::circuit::{Lanes, Lowering, Program, Registers};
+use super::circuit::{Lanes, Lowering, Registers, Tape};
 use super::kernels::Kernels;
 use super::layout::Layout;
 use super::moving;
-use super::position::Play;
-use super::term::{Term, Terms};
 use crate::error::Result;
+use crate::ground::{Play, Term, Terms};
 
 /// Reads some terms off keys. Slots beyond the layout's take half a word each, in words after the key's own.
 pub(crate) struct Gauge {
     pub words: usize,
     play: Play,
     kernels: Kernels,
-    program: Program,
+    tape: Tape,
     /// The outputs that hold each term.
     outputs: Vec<Range<usize>>,
 }
@@ -37,12 +36,12 @@ impl Gauge {
             wires.extend(lowering.number(root)?.bits());
             outputs.push(first..wires.len());
         }
-        Ok(Self { words, play: layout.play, kernels, program: lowering.circuit.program(&wires), outputs })
+        Ok(Self { words, play: layout.play, kernels, tape: lowering.circuit.tape(&wires), outputs })
     }
 
     pub fn read<'a>(&'a self, keys: &[u64], registers: &'a mut Registers) -> Reading<'a> {
         registers.load(self.kernels, keys, self.words);
-        registers.run(self.kernels, &self.program);
+        registers.run(self.kernels, &self.tape);
         Reading { gauge: self, registers, lanes: Lanes::first(keys.len() / self.words) }
     }
 }
@@ -56,7 +55,7 @@ pub(crate) struct Reading<'a> {
 
 impl Reading<'_> {
     pub fn holds(&self, root: usize) -> Lanes {
-        self.registers.output(&self.gauge.program, self.gauge.outputs[root].start) & self.lanes
+        self.registers.output(&self.gauge.tape, self.gauge.outputs[root].start) & self.lanes
     }
 
     pub fn moving(&self, mover: usize) -> Lanes {
@@ -68,7 +67,7 @@ impl Reading<'_> {
         let outputs = self.gauge.outputs[root].clone();
         let mut groups = vec![(0i64, lanes)];
         for output in outputs.clone().rev() {
-            let ones = self.registers.output(&self.gauge.program, output);
+            let ones = self.registers.output(&self.gauge.tape, output);
             let one = if output + 1 == outputs.end { -1 } else { 1 };
             let halves =
                 groups.iter().flat_map(|&(high, lanes)| [(2 * high, lanes & !ones), (2 * high + one, lanes & ones)]);

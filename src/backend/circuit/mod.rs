@@ -6,8 +6,8 @@
 mod lanes;
 mod lower;
 mod numbers;
-mod program;
 mod registers;
+mod tape;
 
 use std::ops::Not;
 
@@ -16,8 +16,8 @@ use rustc_hash::FxBuildHasher;
 
 pub(crate) use self::lanes::{LANES, Lanes};
 pub(crate) use self::lower::Lowering;
-pub(crate) use self::program::Program;
 pub(crate) use self::registers::Registers;
+pub(crate) use self::tape::Tape;
 
 /// A gate's output, or its negation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

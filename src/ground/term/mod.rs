@@ -8,8 +8,6 @@ mod arithmetic;
 mod evaluate;
 mod logic;
 mod substitute;
-#[cfg(test)]
-mod tests;
 
 use std::sync::Arc;
 

@@ -18,13 +18,13 @@ fn reversed(label: u8) -> u8 {
     (label >> 1 | label << 1) & 3
 }
 
-pub(super) struct Ranking {
+pub(super) struct Refinement {
     pub ranks: [u8; SMALL],
     /// The vertices less the colours.
     pub repeats: u32,
 }
 
-impl Ranking {
+impl Refinement {
     #[inline(always)]
     pub fn of(players: &[u8], pairs: &[Pair]) -> Option<Self> {
         let mut padded = refined(players, pairs);

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::{Network, NetworkId, Node, Term, Terms};
-use crate::machine::position::SlotId;
+use crate::ground::SlotId;
 
 /// Rewrites terms with some slots replaced, simplifying as it goes. It remembers what it has rewritten.
 #[derive(Default)]

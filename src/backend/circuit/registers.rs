@@ -1,13 +1,13 @@
-//! Running programs on a batch.
+//! Running tapes on a batch.
 
 use std::ops::Range;
 
 use super::lanes::{self, Block, Lanes};
-use super::program::{Instruction, Placed, Program};
+use super::tape::{Instruction, Placed, Tape};
 use super::{Spread, Wire};
-use crate::machine::kernels::Kernels;
+use crate::backend::kernels::Kernels;
 
-/// The working memory in which programs run on a batch.
+/// The working memory in which tapes run on a batch.
 #[derive(Default)]
 pub(crate) struct Registers {
     lanes: Vec<Lanes>,
@@ -35,48 +35,48 @@ impl Registers {
         self.lanes[1 + bit]
     }
 
-    /// The batch stays loaded, so several programs can run on it in turn.
-    pub fn run(&mut self, kernels: Kernels, program: &Program) {
-        self.make_room(program.registers);
+    /// The batch stays loaded, so several tapes can run on it in turn.
+    pub fn run(&mut self, kernels: Kernels, tape: &Tape) {
+        self.make_room(tape.registers);
         let registers = &mut self.lanes[..];
         kernels.run(
             #[inline(always)]
             || {
                 let mut done = 0;
-                for Placed { after, spread: arcs, vertices } in &program.spreads {
-                    execute(registers, &program.instructions[done..*after]);
+                for Placed { after, spread: arcs, vertices } in &tape.spreads {
+                    execute(registers, &tape.instructions[done..*after]);
                     spread(registers, arcs, vertices);
                     done = *after;
                 }
-                execute(registers, &program.instructions[done..]);
+                execute(registers, &tape.instructions[done..]);
             },
         );
     }
 
-    /// An output of the program that ran last.
+    /// An output of the tape that ran last.
     #[inline(always)]
-    pub fn output(&self, program: &Program, output: usize) -> Lanes {
-        read(&self.lanes, program.outputs[output])
+    pub fn output(&self, tape: &Tape, output: usize) -> Lanes {
+        read(&self.lanes, tape.outputs[output])
     }
 
     /// One lane of some consecutive outputs, as a number in two's complement.
     #[inline(always)]
-    pub fn number(&self, program: &Program, outputs: Range<usize>, lane: usize) -> i64 {
+    pub fn number(&self, tape: &Tape, outputs: Range<usize>, lane: usize) -> i64 {
         let spare = 64 - outputs.len();
-        let bits = program.outputs[outputs].iter().rev().map(|&wire| self.bit(wire, lane));
+        let bits = tape.outputs[outputs].iter().rev().map(|&wire| self.bit(wire, lane));
         (bits.fold(0, |number, bit| number << 1 | bit) << spare) as i64 >> spare
     }
 
     #[inline(always)]
-    pub fn output_bit(&self, program: &Program, output: usize, lane: usize) -> u64 {
-        self.bit(program.outputs[output], lane)
+    pub fn output_bit(&self, tape: &Tape, output: usize, lane: usize) -> u64 {
+        self.bit(tape.outputs[output], lane)
     }
 
     /// Turns outputs back into a word for each lane, given the bit that each output is to be. Other bits are 0.
     pub fn gather(
         &mut self,
         kernels: Kernels,
-        program: &Program,
+        tape: &Tape,
         outputs: impl Iterator<Item = (usize, usize)>,
     ) -> Gathered<'_> {
         self.make_blocks(1);
@@ -87,7 +87,7 @@ impl Registers {
             || {
                 block.fill(Lanes::NONE);
                 for (output, bit) in outputs {
-                    block[bit % 64] = read(registers, program.outputs[output]);
+                    block[bit % 64] = read(registers, tape.outputs[output]);
                 }
                 lanes::transpose(block);
             },
@@ -96,14 +96,7 @@ impl Registers {
     }
 
     /// Overwrites each key by the least of some others: the outputs in `range`, which are their bits, `bits` to a key.
-    pub fn write_least(
-        &mut self,
-        kernels: Kernels,
-        program: &Program,
-        range: Range<usize>,
-        bits: usize,
-        keys: &mut [u64],
-    ) {
+    pub fn write_least(&mut self, kernels: Kernels, tape: &Tape, range: Range<usize>, bits: usize, keys: &mut [u64]) {
         let words = bits.div_ceil(64);
         self.make_blocks(words);
         let blocks = &mut self.blocks[..words];
@@ -113,7 +106,7 @@ impl Registers {
             #[inline(always)]
             |words| {
                 let (least, spare) = blocks.as_flattened_mut().split_at_mut(bits);
-                let (first, others) = program.outputs[range].split_at(bits);
+                let (first, others) = tape.outputs[range].split_at(bits);
                 spare.fill(Lanes::NONE);
                 least.iter_mut().zip(first).for_each(|(bit, &wire)| *bit = read(registers, wire));
                 for other in others.chunks_exact(bits) {

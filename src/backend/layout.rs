@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 use std::ops::Range;
 
-use super::position::{Code, Play, Position, SlotId};
+use crate::ground::{Code, Play, Position, SlotId};
 
 /// Where each slot lies in a key. The mover takes the lowest bit and the first slot the highest ones, so keys
 /// compare as positions do. A key is `words` words, least significant first, and keys are stored back to back.

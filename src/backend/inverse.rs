@@ -2,9 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::ground::{GroundMove, Side};
-use super::position::{Code, Play, SlotId};
-use super::term::{Node, SMALL_DOMAIN, Substitution, Term, Terms};
+use crate::ground::{Code, GroundMove, Node, Play, SMALL_DOMAIN, Side, SlotId, Substitution, Term, Terms};
 
 /// The most ways to guess what a move overwrote. Beyond it, un-moves cost more than stored edges do.
 const GUESS_LIMIT: usize = 6;

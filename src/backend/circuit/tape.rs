@@ -5,7 +5,7 @@ use smallvec::{SmallVec, smallvec};
 use super::{Circuit, Gate, Spread, Wire};
 
 /// Every gate is run as a multiplexer. With several kinds, the choice among them would be mispredicted all through a
-/// long program, and cost several times as much as the work.
+/// long tape, and cost several times as much as the work.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Instruction {
     pub(super) target: u32,
@@ -16,7 +16,7 @@ pub(super) struct Instruction {
     pub(super) negations: [u64; 2],
 }
 
-/// A spread in a program.
+/// A spread in a tape.
 #[derive(Debug)]
 pub(super) struct Placed {
     /// How many instructions run before it.
@@ -28,7 +28,7 @@ pub(super) struct Placed {
 
 /// Here a wire names a register, not a gate. Register 0 is false, and the key's bits come next.
 #[derive(Debug)]
-pub(crate) struct Program {
+pub(crate) struct Tape {
     pub(super) instructions: Vec<Instruction>,
     pub(super) spreads: Vec<Placed>,
     pub(super) registers: usize,
@@ -37,7 +37,7 @@ pub(crate) struct Program {
 
 impl Circuit {
     /// Keeps only the gates that the outputs need, and reuses a register once its gate has been read for the last time.
-    pub fn program(&self, outputs: &[Wire]) -> Program {
+    pub fn tape(&self, outputs: &[Wire]) -> Tape {
         let fixed = 1 + 64 * self.words;
         let last_read = self.last_reads(outputs);
         let mut homes: Vec<u32> = (0..self.gates.len() as u32).collect();
@@ -79,7 +79,7 @@ impl Circuit {
             free.extend(read.filter(|&input| input >= fixed && last_read[input] == index).map(|input| homes[input]));
         }
         let outputs = outputs.iter().map(|&wire| placed(&homes, wire)).collect();
-        Program { instructions, spreads, registers: registers as usize, outputs }
+        Tape { instructions, spreads, registers: registers as usize, outputs }
     }
 
     /// For each gate, the last gate that reads it; 0 if it is not needed.
@@ -115,7 +115,7 @@ impl Circuit {
     }
 }
 
-impl Program {
+impl Tape {
     pub fn len(&self) -> usize {
         self.instructions.len()
     }

@@ -1,15 +1,13 @@
-//! The rules of one mover as a program, and making children from its outputs.
+//! The rules of one mover as a tape, and making children from its outputs.
 
-use super::circuit::{Lanes, Lowering, Program, Registers, Wire};
+use super::circuit::{Lanes, Lowering, Registers, Tape, Wire};
 use super::expansion::{Expansion, Link};
-use super::ground::{GroundMove, Side};
 use super::kernels::Kernels;
 use super::layout::Layout;
-use super::position::Play;
-use super::term::Terms;
 use crate::error::Result;
+use crate::ground::{GroundMove, Play, Side, Terms};
 
-/// The first outputs of every side's program. The score's bits follow.
+/// The first outputs of every side's tape. The score's bits follow.
 const BROKEN: usize = 0;
 const ENDED: usize = 1;
 const GOAL: usize = 2;
@@ -18,12 +16,12 @@ const SCORE: usize = 3;
 const BITS_A_TRANSPOSITION: usize = 400;
 
 pub(super) struct CompiledSide {
-    pub program: Program,
+    pub tape: Tape,
     score_bits: usize,
     moves: Vec<CompiledMove>,
 }
 
-/// A child is the exclusive or of a constant, bits kept or copied from its parent, and bits that the program computes.
+/// A child is the exclusive or of a constant, bits kept or copied from its parent, and bits that the tape computes.
 struct CompiledMove {
     guard: usize,
     again: Again,
@@ -71,7 +69,7 @@ impl CompiledSide {
         outputs.extend(&score);
         let moves = side.moves.iter().map(|ground| CompiledMove::new(ground, layout, &mut lowering, &mut outputs));
         let moves = moves.collect::<Result<_>>()?;
-        Ok(Self { program: lowering.circuit.program(&outputs), score_bits: score.len(), moves })
+        Ok(Self { tape: lowering.circuit.tape(&outputs), score_bits: score.len(), moves })
     }
 
     /// Expands the given lanes of the loaded batch.
@@ -84,29 +82,29 @@ impl CompiledSide {
         registers: &mut Registers,
         out: &mut Expansion,
     ) {
-        let program = &self.program;
-        registers.run(kernels, program);
+        let tape = &self.tape;
+        registers.run(kernels, tape);
         kernels.run_on(
             words,
             #[inline(always)]
             |words| {
-                let broken = registers.output(program, BROKEN) & lanes;
-                let ended = registers.output(program, ENDED) & lanes & !broken;
+                let broken = registers.output(tape, BROKEN) & lanes;
+                let ended = registers.output(tape, ENDED) & lanes & !broken;
                 broken.for_each(|lane| out.broken.push(lane));
                 ended.for_each(|lane| {
-                    out.ends.push((lane, registers.number(program, SCORE..SCORE + self.score_bits, lane)));
+                    out.ends.push((lane, registers.number(tape, SCORE..SCORE + self.score_bits, lane)));
                 });
-                (registers.output(program, GOAL) & lanes).for_each(|lane| out.goals.push(lane));
+                (registers.output(tape, GOAL) & lanes).for_each(|lane| out.goals.push(lane));
                 let playing = lanes & !ended & !broken;
                 for compiled in &self.moves {
-                    let legal = registers.output(program, compiled.guard) & playing;
+                    let legal = registers.output(tape, compiled.guard) & playing;
                     if legal.any() {
                         let first = out.links.len();
                         out.moving = out.moving | legal;
                         compiled.make_children(keys, words, legal, out);
                         let links = &mut out.links[first..];
                         let children = &mut out.children[first * words..];
-                        compiled.add_computed(kernels, program, registers, words, links, children);
+                        compiled.add_computed(kernels, tape, registers, words, links, children);
                     }
                 }
             },
@@ -204,7 +202,7 @@ impl CompiledMove {
     fn add_computed(
         &self,
         kernels: Kernels,
-        program: &Program,
+        tape: &Tape,
         registers: &mut Registers,
         words: usize,
         links: &mut [Link],
@@ -212,20 +210,20 @@ impl CompiledMove {
     ) {
         if let Again::Output(again) = self.again {
             for link in &mut *links {
-                *link = Link::new(link.parent(), registers.output_bit(program, again, link.parent()) == 1);
+                *link = Link::new(link.parent(), registers.output_bit(tape, again, link.parent()) == 1);
             }
         }
         for bits in self.computed.chunk_by(|a, b| a.1 / 64 == b.1 / 64) {
             let word = bits[0].1 / 64;
             if bits.len() * links.len() > BITS_A_TRANSPOSITION {
-                let gathered = registers.gather(kernels, program, bits.iter().copied());
+                let gathered = registers.gather(kernels, tape, bits.iter().copied());
                 for (link, child) in links.iter().zip(children.chunks_exact_mut(words)) {
                     child[word] ^= gathered.word(link.parent());
                 }
                 continue;
             }
             for &(output, bit) in bits {
-                let lanes = registers.output(program, output);
+                let lanes = registers.output(tape, output);
                 for (link, child) in links.iter().zip(children.chunks_exact_mut(words)) {
                     child[word] ^= lanes.bit(link.parent()) << (bit % 64);
                 }

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use super::{Circuit, Wire};
-use crate::machine::term::Bounds;
+use crate::ground::Bounds;
 
 /// A whole number in two's complement, least significant bit first. The last bit is the sign, and repeats.
 #[derive(Clone, Debug)]

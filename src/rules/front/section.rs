@@ -10,17 +10,17 @@ use crate::source::{Source, Span};
 use crate::syntax::parse_declarations;
 use crate::syntax::tree::{Declaration, DeclarationKind, Name};
 
-pub(super) struct Layer {
+pub(super) struct Section {
     pub source: Arc<Source>,
     /// Only a variant has one.
     pub name: Option<Name>,
     pub extends: Option<Name>,
     /// All but `extends` and the variants.
     pub declarations: Vec<Declaration>,
-    pub variants: Vec<Arc<Layer>>,
+    pub variants: Vec<Arc<Section>>,
 }
 
-impl Layer {
+impl Section {
     pub fn parse(source: &Arc<Source>) -> Result<Arc<Self>> {
         let declarations = parse_declarations(source)?;
         if declarations.is_empty() {
@@ -31,10 +31,10 @@ impl Layer {
     }
 
     pub fn parse_rule(source: &Arc<Source>) -> Result<Arc<Self>> {
-        let layer = Self::new(source, None, parse_declarations(source)?)?;
-        match &layer.extends {
+        let section = Self::new(source, None, parse_declarations(source)?)?;
+        match &section.extends {
             Some(parent) => Err(Error::input("only a file can extend another").at(&parent.span)),
-            None => Ok(layer),
+            None => Ok(section),
         }
     }
 
@@ -68,14 +68,14 @@ impl Layer {
         Ok(Arc::new(Self { source: Arc::clone(source), name, extends, declarations, variants }))
     }
 
-    /// The variants that these layers declare. A later one replaces an earlier one of the same name.
-    pub fn variants_of(layers: &[Arc<Self>]) -> Vec<&Arc<Self>> {
-        let variants = layers.iter().flat_map(|layer| &layer.variants);
+    /// The variants that these sections declare. A later one replaces an earlier one of the same name.
+    pub fn variants_of(sections: &[Arc<Self>]) -> Vec<&Arc<Self>> {
+        let variants = sections.iter().flat_map(|section| &section.variants);
         variants.map(|variant| (variant.title(), variant)).collect::<IndexMap<_, _>>().into_values().collect()
     }
 
-    pub fn variant_named<'a>(layers: &'a [Arc<Self>], name: &str) -> Result<&'a Arc<Self>> {
-        let variants = Self::variants_of(layers);
+    pub fn variant_named<'a>(sections: &'a [Arc<Self>], name: &str) -> Result<&'a Arc<Self>> {
+        let variants = Self::variants_of(sections);
         variants.iter().copied().find(|variant| variant.title() == name).ok_or_else(|| {
             let names: Vec<_> = variants.iter().map(|variant| variant.title()).collect();
             let error = Error::input(format!("there is no variant called `{name}`")).suggest(name, &names);
@@ -84,9 +84,9 @@ impl Layer {
     }
 
     /// Applies a variant on top of all else, even if it was applied before.
-    pub fn put_last(layers: &mut Vec<Arc<Self>>, variant: &Arc<Self>) {
-        layers.retain(|layer| !Arc::ptr_eq(layer, variant));
-        layers.push(Arc::clone(variant));
+    pub fn put_last(sections: &mut Vec<Arc<Self>>, variant: &Arc<Self>) {
+        sections.retain(|section| !Arc::ptr_eq(section, variant));
+        sections.push(Arc::clone(variant));
     }
 
     pub fn same(these: &[Arc<Self>], those: &[Arc<Self>]) -> bool {

@@ -1,7 +1,7 @@
 //! Random terms, each with its value at every position worked out by plain arithmetic as it is made.
 
-use super::{Network, Substitution, Term, Terms};
-use crate::machine::{Gauge, Kernels, LANES, Lanes, Layout, Play, Position, Registers, SlotId};
+use crate::backend::{Gauge, Kernels, LANES, Lanes, Layout, Registers};
+use crate::ground::{Network, Play, Position, SlotId, Substitution, Term, Terms};
 
 const SIZES: [u32; 5] = [2, 3, 1, 70, 2];
 

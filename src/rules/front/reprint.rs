@@ -12,26 +12,26 @@ use crate::syntax::tree::DeclarationKind;
 impl Program {
     /// A rule file for the same game, with no `extends` and no variants. `settings` replace the values of params.
     pub fn merged_text(&self, settings: &[(String, String)]) -> String {
-        let merged = merge(&self.origin.layers);
+        let merged = merge(&self.origin.sections);
         let mut entries: Vec<_> = merged.entries.iter().enumerate().collect();
-        entries.sort_by_key(|(_, entry)| section(&entry.declaration.kind));
+        entries.sort_by_key(|(_, entry)| heading(&entry.declaration.kind));
         let mut blocks = Vec::new();
         for (number, entry) in entries {
             let Some(text) = self.entry_text(number, entry, settings) else { continue };
-            let layer = &self.origin.layers[entry.layer];
-            let origin = match &layer.name {
+            let section = &self.origin.sections[entry.section];
+            let origin = match &section.name {
                 Some(variant) => format!("# From the variant {}.\n", variant.text),
-                None if entry.layer >= self.rulebook().files().len() => "# Added on the spot.\n".into(),
+                None if entry.section >= self.rulebook().files().len() => "# Added on the spot.\n".into(),
                 None => String::new(),
             };
-            blocks.push((section(&entry.declaration.kind).0, origin + &text));
+            blocks.push((heading(&entry.declaration.kind).0, origin + &text));
         }
         if !self.pieces.is_empty() {
             let names: Vec<_> = self.pieces.iter().map(|name| name.as_str()).collect();
             let after = self.title.iter().count() + self.origin.scope.seating.iter().count();
             blocks.insert(after, (0, format!("pieces {}", names.join(", "))));
         }
-        // A claim need not survive a change of params, and the listing has no variants left for it to ask about.
+        // A claim need not survive a change of params, and the reprint has no variants left for it to ask about.
         let claims = self.expects.iter().filter(|_| settings.is_empty()).map(|claim| outdented(&claim.span));
         let asks_a_variant = |claim: &str| claim.split([' ', ',', '\n']).any(|word| word == "variant");
         blocks.extend(claims.filter(|claim| !asks_a_variant(claim)).map(|claim| (u8::MAX, claim)));
@@ -80,7 +80,7 @@ impl Program {
 
     /// The declaration of a name, as it is written.
     pub fn declaration_of(&self, name: &str) -> Option<String> {
-        let entries = merge(&self.origin.layers).entries;
+        let entries = merge(&self.origin.sections).entries;
         let declares = |entry: &&Entry| matches!(entry.key, Some(Key::Value(own) | Key::Move(own) | Key::Label(own)) if own == name);
         let texts: Vec<_> = entries.iter().filter(declares).map(|entry| outdented(&entry.declaration.span)).collect();
         (!texts.is_empty()).then(|| texts.join("\n"))
@@ -88,7 +88,7 @@ impl Program {
 }
 
 /// The paragraph that a declaration goes in, and its place there.
-fn section(kind: &DeclarationKind) -> (u8, u8) {
+fn heading(kind: &DeclarationKind) -> (u8, u8) {
     match kind {
         DeclarationKind::Title(_) => (0, 0),
         DeclarationKind::Players(_) | DeclarationKind::Pieces(_) => (0, 1),

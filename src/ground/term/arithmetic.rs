@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use super::evaluate::{entry, floor_quotient, floor_remainder};
 use super::{Bounds, MAGNITUDE_LIMIT, Node, SMALL_DOMAIN, Term, Terms};
-use crate::machine::position::SlotId;
+use crate::ground::SlotId;
 
 /// How deep a comparison looks into a term, to simplify itself. Terms are shared, so this bounds the work too.
 const LOOK_DEPTH: u32 = 4;

@@ -1,32 +1,29 @@
-//! Ground rules, packed positions, and the kernels that apply the one to the other. Knows no syntax.
+//! The back end of the ground rules: packed keys, circuits, and the kernels that run them on batches.
 #![allow(clippy::inline_always, reason = "a kernel gets AVX2 only in the code that is inlined into it")]
 
 mod circuit;
 mod compiled;
 mod expansion;
 mod gauge;
-mod ground;
 mod inverse;
 mod kernels;
 mod layout;
-mod position;
 mod slow;
-mod term;
+#[cfg(test)]
+mod tests;
 
 use std::sync::{Arc, OnceLock};
 
-pub(crate) use self::circuit::{Circuit, LANES, Lanes, Program, Registers, Wire};
+pub(crate) use self::circuit::{Circuit, LANES, Lanes, Registers, Tape, Wire};
 use self::compiled::CompiledSide;
 pub(crate) use self::expansion::{Expansion, Link};
 pub(crate) use self::gauge::Gauge;
-pub(crate) use self::ground::{Answer, Atom, End, Frame, Ground, GroundMove, GroundQuery, Probe, Side, SlotFrame};
 pub(crate) use self::kernels::{Kernels, prefetch, prefetch_all};
 pub(crate) use self::layout::{Layout, compare_keys, read_bits};
-pub(crate) use self::position::{Code, Play, Position, Referee, SlotId, Successor, Turn};
 use self::slow::Slow;
-pub(crate) use self::term::{Bounds, Evaluation, Network, NetworkId, Node, SMALL_DOMAIN, Substitution, Term, Terms};
 use crate::cgt::Dyadic;
 use crate::error::{Error, Result};
+use crate::ground::{Frame, Ground, Play, Position, Referee, Successor, Turn};
 
 /// The most words of children that one batch may make; rules with very many moves get shorter batches.
 const CHILD_WORDS_A_BATCH: usize = 1 << 22;
@@ -171,7 +168,7 @@ impl Machine {
             return format!("The evaluator expands each position; a key has {} bits.", self.layout.bits);
         };
         let moves: usize = ground.sides.iter().map(|side| side.moves.len()).sum();
-        let gates: usize = sides.iter().map(|side| side.program.len()).sum();
+        let gates: usize = sides.iter().map(|side| side.tape.len()).sum();
         let bits = self.layout.bits;
         let kernels = self.kernels.name();
         format!("{moves} ground moves compile to {gates} gates over keys of {bits} bits, run by {kernels} kernels.")

@@ -1,0 +1,9 @@
+//! Ground rules: terms over the slots of an unknown position. Knows neither syntax nor how terms are run.
+
+mod position;
+mod rules;
+mod term;
+
+pub(crate) use self::position::{Code, Play, Position, Referee, SlotId, Successor, Turn};
+pub(crate) use self::rules::{Answer, Atom, End, Frame, Ground, GroundMove, GroundQuery, Probe, Side, SlotFrame};
+pub(crate) use self::term::{Bounds, Evaluation, Network, NetworkId, Node, SMALL_DOMAIN, Substitution, Term, Terms};
