@@ -4,7 +4,7 @@ use std::fmt;
 
 use crate::budget::Budget;
 use crate::error::Error;
-use crate::query::{self, Context, Setup, on_deep_stack};
+use crate::game::{self, Context, Setup, on_deep_stack};
 use crate::rules::front::Rulebook;
 use crate::source::Source;
 use crate::{ground, rules};
@@ -18,7 +18,7 @@ use crate::{ground, rules};
 pub struct Game {
     rulebook: Rulebook,
     setup: Setup,
-    loaded: query::Game,
+    loaded: game::Game,
 }
 
 impl Game {
@@ -56,7 +56,7 @@ impl Game {
     }
 
     fn new(name: &str, rulebook: Rulebook, setup: Setup) -> Result<Self, Error> {
-        let loaded = query::Game::from_rulebook(name, &rulebook, &setup, &Context::new(Budget::new(None), true))?;
+        let loaded = game::Game::from_rulebook(name, &rulebook, &setup, &Context::new(Budget::new(None), true))?;
         Ok(Self { rulebook, setup, loaded })
     }
 
@@ -138,7 +138,7 @@ impl fmt::Debug for Game {
 /// A position of a [`Game`]. It is displayed in the notation that [`Game::position`] reads.
 #[derive(Clone)]
 pub struct Position {
-    game: query::Game,
+    game: game::Game,
     state: ground::Position,
 }
 

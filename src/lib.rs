@@ -21,16 +21,17 @@ mod cli;
 mod error;
 #[cfg(fuzzing)]
 pub mod fuzzing;
+mod game;
 mod graph;
 mod ground;
 mod lock;
-mod query;
 mod repl;
 mod report;
 mod rules;
 mod solve;
 mod source;
 mod space;
+mod study;
 mod syntax;
 mod text;
 

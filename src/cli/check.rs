@@ -2,10 +2,10 @@
 
 use super::Exit;
 use crate::error::Result;
-use crate::query::Context;
-use crate::query::check::{self, Claim, Finding, Ruling};
+use crate::game::Context;
 use crate::report::check::{Score, file_json};
 use crate::report::{output, words};
+use crate::study::check::{self, Claim, Finding, Ruling};
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Args {

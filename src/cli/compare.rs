@@ -3,10 +3,10 @@
 use super::Exit;
 use super::options::{At, Choices};
 use crate::error::Result;
-use crate::query::Context;
-use crate::query::compare::Comparison;
+use crate::game::Context;
 use crate::report::table::Format;
 use crate::report::{compare, output};
+use crate::study::compare::Comparison;
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Args {

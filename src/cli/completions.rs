@@ -5,7 +5,7 @@ use clap_complete::Shell;
 
 use super::{Cli, Exit};
 use crate::error::Result;
-use crate::query::Context;
+use crate::game::Context;
 use crate::report::output;
 
 #[derive(Debug, clap::Args)]

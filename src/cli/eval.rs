@@ -5,8 +5,8 @@ use serde_json::{Map, Value as Json, json};
 use super::Exit;
 use super::options::{At, Choices};
 use crate::error::Result;
+use crate::game::{Context, Game};
 use crate::ground::Position;
-use crate::query::{Context, Game};
 use crate::report::{self, output};
 
 #[derive(Debug, clap::Args)]

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::Exit;
 use super::options::{At, Choices};
 use crate::error::{Error, ErrorKind, Result};
-use crate::query::{Context, Game, Setup};
+use crate::game::{Context, Game, Setup};
 use crate::report::explore::{Edition, page};
 use crate::report::{export, output};
 

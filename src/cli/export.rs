@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::Exit;
 use super::options::{At, Choices};
 use crate::error::Result;
-use crate::query::{Context, Game};
+use crate::game::{Context, Game};
 use crate::report::export;
 
 #[derive(Debug, clap::Args)]

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::Exit;
 use crate::error::Result;
-use crate::query::{Context, graphs};
+use crate::game::{Context, graphs};
 use crate::report::fuse::Reduction;
 use crate::report::{export, output};
 

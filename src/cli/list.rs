@@ -2,9 +2,9 @@
 
 use super::Exit;
 use crate::error::Result;
-use crate::query::Context;
-use crate::query::catalogue::catalogue;
+use crate::game::Context;
 use crate::report::{self, output};
+use crate::study::catalogue::catalogue;
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Args {

@@ -24,7 +24,7 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 
 use crate::error::{Error, ErrorKind, Result};
-use crate::query::{Context, on_deep_stack};
+use crate::game::{Context, on_deep_stack};
 use crate::report::output;
 
 const EXIT_CODES: &str = "Exit codes: 0 done, 1 a claim failed, 2 bad input or usage, 3 a limit was reached.";

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use super::Exit;
 use crate::error::{Error, Result};
-use crate::query::Context;
+use crate::game::Context;
 use crate::report::output;
 use crate::rules::Value;
 

@@ -5,7 +5,7 @@ use std::num::NonZeroUsize;
 use super::watch;
 use crate::budget::Budget;
 use crate::error::{Error, Result};
-use crate::query::{Context, Remark, Setup};
+use crate::game::{Context, Remark, Setup};
 use crate::report::output;
 
 /// More threads than this would only use up address space.

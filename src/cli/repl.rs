@@ -5,7 +5,7 @@ use std::io::{IsTerminal, stdin};
 use super::Exit;
 use super::options::{At, Choices};
 use crate::error::{ErrorKind, Result};
-use crate::query::Context;
+use crate::game::Context;
 use crate::repl::{Session, run_script, run_terminal};
 use crate::report::output;
 use crate::rules::front::Rulebook;

@@ -2,7 +2,7 @@
 
 use super::Exit;
 use crate::error::Result;
-use crate::query::{Context, Game, Setup};
+use crate::game::{Context, Game, Setup};
 use crate::report::output;
 
 #[derive(Debug, clap::Args)]

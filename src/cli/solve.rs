@@ -3,7 +3,7 @@
 use super::Exit;
 use super::options::{At, Choices};
 use crate::error::Result;
-use crate::query::{Context, Game};
+use crate::game::{Context, Game};
 use crate::report::{output, solve};
 
 #[derive(Debug, clap::Args)]

@@ -6,10 +6,10 @@ use std::time::Duration;
 use super::Exit;
 use super::options::{At, Choices};
 use crate::error::Result;
+use crate::game::{Context, Game};
 use crate::graph::stable::Count;
-use crate::query::stable::{Questions, Subject};
-use crate::query::{Context, Game};
 use crate::report::{export, output, stable};
+use crate::study::stable::{Questions, Subject};
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Args {

@@ -3,11 +3,11 @@
 use super::Exit;
 use super::options::{At, Choices};
 use crate::error::Result;
-use crate::query::table::{Request, Sweep};
-use crate::query::{Context, Game};
+use crate::game::{Context, Game};
 use crate::report::output;
 use crate::report::sweep::Printer;
 use crate::report::table::Format;
+use crate::study::table::{Request, Sweep};
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Args {

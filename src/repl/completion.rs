@@ -113,7 +113,7 @@ fn owned<'a>(words: impl IntoIterator<Item = &'a str>) -> Vec<String> {
 mod tests {
     use super::*;
     use crate::budget::Budget;
-    use crate::query::{Context, Setup};
+    use crate::game::{Context, Setup};
 
     #[test]
     fn each_place_offers_what_fits_there() {

@@ -8,7 +8,7 @@ use num_bigint::BigUint;
 use super::commands::{misused, no_argument, unquoted};
 use super::session::{Session, Visit};
 use crate::error::{Error, ErrorKind, Result};
-use crate::query::{Line, LineEnd, Rated, puzzle, values};
+use crate::game::{Line, LineEnd, Rated, puzzle, values};
 use crate::report::table::Table;
 use crate::report::words::{self, counted, grouped};
 use crate::report::{output, phrases};

@@ -3,13 +3,13 @@
 use super::commands::{misused, no_argument, unquoted};
 use super::session::{Session, Visit};
 use crate::error::{Error, Result};
-use crate::query::compare::Comparison;
-use crate::query::{Context, Game, Setup};
+use crate::game::{Context, Game, Setup};
 use crate::report::table::Format;
 use crate::report::{compare, output, phrases, stable, words};
 use crate::rules::Builtin;
 use crate::rules::front::{Rulebook, bundled};
 use crate::source::Source;
+use crate::study::compare::Comparison;
 use crate::syntax::tree::{DeclarationKind, Setting};
 use crate::syntax::{parse_declarations, parse_settings};
 

@@ -4,8 +4,8 @@ use std::cmp::Ordering;
 
 use crate::cgt::Dyadic;
 use crate::error::{Error, Result};
+use crate::game::{Context, Game, Setup};
 use crate::ground::Position;
-use crate::query::{Context, Game, Setup};
 use crate::report::style::{FAINT, paint};
 use crate::report::words::counted;
 use crate::report::{output, phrases, picture};

@@ -3,7 +3,7 @@
 use serde_json::{Map, Value as Json, json};
 
 use super::table::Table;
-use crate::query::catalogue::Entry;
+use crate::study::catalogue::Entry;
 
 pub(crate) fn text(entries: &[Entry]) -> String {
     let mut table = Table::new(["name", "title", "kind", "variants"]);

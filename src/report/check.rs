@@ -5,7 +5,7 @@ use serde_json::{Value as Json, json};
 use super::json::diagnostic;
 use super::style::{BAD, GOOD, paint};
 use super::words::{counted, grouped};
-use crate::query::check::{Claim, Finding, Ruling};
+use crate::study::check::{Claim, Finding, Ruling};
 
 /// How many findings there are of each kind.
 #[derive(Default)]

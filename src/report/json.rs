@@ -6,10 +6,11 @@ use serde_json::{Map, Value as Json, json};
 use super::phrases;
 use crate::cgt::Dyadic;
 use crate::error::{Error, ErrorKind, Result};
+use crate::game::{Game, Line, LineEnd, Rated, Worth};
 use crate::ground::{Play, Position};
-use crate::query::{Game, Line, LineEnd, Rated, Scope, Tally, Worth};
 use crate::rules::{Move, Name, Value};
 use crate::solve::Outcome;
+use crate::study::{Scope, Tally};
 
 /// Integers keep every digit. What JSON has no exact form for is a string, as the language writes it.
 pub(crate) fn value(value: &Value) -> Json {

@@ -4,8 +4,8 @@ use super::style::{self, BAD, FAINT, GOOD, STRONG, paint};
 use super::table::Table;
 use super::words::{self, counted};
 use crate::error::Result;
+use crate::game::{Game, Line, LineEnd, Rated, Worth};
 use crate::ground::Position;
-use crate::query::{Game, Line, LineEnd, Rated, Worth};
 use crate::rules::{Move, Value};
 use crate::solve::Outcome;
 

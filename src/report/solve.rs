@@ -7,9 +7,10 @@ use super::table::Table;
 use super::words::{counted, grouped};
 use super::{json, phrases, picture, puzzle, stable, values};
 use crate::error::Result;
+use crate::game::Game;
 use crate::ground::Position;
-use crate::query::{Game, Scope, Tally};
 use crate::solve::Outcome;
+use crate::study::{Scope, Tally};
 
 /// Paragraphs, with a blank line between them.
 pub(crate) fn text(game: &Game, at: &Position) -> Result<String> {

@@ -8,9 +8,9 @@ use super::table::Table;
 use super::words::{counted, grouped};
 use crate::cgt::Form;
 use crate::error::Result;
+use crate::game::Game;
+use crate::game::values::{Breakdown, GameValue, breakdown};
 use crate::ground::{Position, SlotId};
-use crate::query::Game;
-use crate::query::values::{Breakdown, GameValue, breakdown};
 
 const LONGEST_VALUE: usize = 300;
 const MOST_COMPONENTS: usize = 20;

@@ -1,10 +1,10 @@
 //! How two games differ, in sentences.
 
-use crate::query::compare::{Differences, MovesPart, Search, Shared, Side, VerdictsPart};
 use crate::report::phrases;
 use crate::report::words::{counted, grouped, listed};
 use crate::rules::Move;
 use crate::solve::Outcome;
+use crate::study::compare::{Differences, MovesPart, Search, Shared, Side, VerdictsPart};
 
 /// A longer list of moves is cut short.
 const MOST_LISTED: usize = 6;

@@ -3,8 +3,8 @@
 use serde_json::{Value as Json, json};
 
 use crate::error::Result;
-use crate::query::compare::{Comparison, Differences, MovesPart, Search, Shared, Side, VerdictsPart};
 use crate::report::{json as pieces, phrases};
+use crate::study::compare::{Comparison, Differences, MovesPart, Search, Shared, Side, VerdictsPart};
 
 pub(crate) fn json(comparison: &Comparison) -> Result<Json> {
     let games = comparison.sides().map(side).collect::<Result<Json>>()?;

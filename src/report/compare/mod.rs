@@ -11,9 +11,9 @@ use super::style::{STRONG, paint};
 use super::table::{Format, Table, markdown_text};
 use super::words::grouped;
 use crate::error::Result;
-use crate::query::Tally;
-use crate::query::compare::{Comparison, Side};
 use crate::solve::Outcome;
+use crate::study::Tally;
+use crate::study::compare::{Comparison, Side};
 
 pub(crate) fn text(comparison: &Comparison, format: Format) -> Result<String> {
     let base = &comparison.base;

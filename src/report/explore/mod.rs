@@ -7,9 +7,9 @@ use base64::Engine;
 use super::picture::escaped;
 use super::words::grouped;
 use crate::error::{Error, Result};
+use crate::game::Game;
 use crate::ground::Position;
-use crate::query::Game;
-use crate::query::tablebase::Tablebase;
+use crate::study::tablebase::Tablebase;
 
 const MOST_POSITIONS: u64 = 200_000;
 const MOST_MOVES: u64 = 20_000_000;

@@ -16,14 +16,14 @@ use serde_json::{Map, Value as Json, json};
 
 use super::Edition;
 use crate::error::{ErrorKind, Result};
+use crate::game::values;
 use crate::ground::{Play, Position};
-use crate::query::scene::Scene;
-use crate::query::tablebase::{Tablebase, Uses};
-use crate::query::values;
 use crate::report::json::object;
 use crate::report::picture::Stage;
 use crate::rules::Value;
 use crate::solve::Verdict;
+use crate::study::scene::Scene;
+use crate::study::tablebase::{Tablebase, Uses};
 
 /// Canonical forms are worked out only for a game of up to this many positions, and shown only if they are this short.
 const MOST_FORMS: usize = 20_000;

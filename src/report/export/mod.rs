@@ -8,10 +8,10 @@ use super::output::write_file;
 use super::picture::{self, Marks, OutcomeLook};
 use crate::cgt::Form;
 use crate::error::{Error, Result};
+use crate::game::Game;
 use crate::graph::Graph;
 use crate::graph::files::{self, Format, Styling};
 use crate::ground::Position;
-use crate::query::Game;
 use crate::rules::Value;
 
 const FORMATS: &str = "with no expression: .svg for the position, .csv or .jsonl for the solved table\n\

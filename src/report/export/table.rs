@@ -5,12 +5,12 @@ use std::path::Path;
 use serde_json::Value as Json;
 
 use crate::error::Result;
+use crate::game::Game;
 use crate::ground::Position;
-use crate::query::Game;
-use crate::query::tablebase::{Entry, Tablebase};
 use crate::report::output::write_file_with;
 use crate::report::table::csv_line;
 use crate::report::{json, phrases};
+use crate::study::tablebase::{Entry, Tablebase};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Format {

@@ -13,8 +13,8 @@ use super::panel::{self, Seat};
 use super::plan::{Plan, outline};
 use crate::error::Result;
 use crate::ground::{Code, Play, Position, Referee};
-use crate::query::scene::{Scene, is_blank, symbol};
 use crate::rules::Value;
+use crate::study::scene::{Scene, is_blank, symbol};
 
 const PIECE: f64 = 16.0;
 const PIECE_IN_CELL: f64 = 21.0;

@@ -19,9 +19,9 @@ pub(crate) use graph::{Marks, graphs_svg};
 pub(super) use thermograph::thermograph_svg;
 
 use crate::error::Result;
+use crate::game::Game;
 use crate::ground::Position;
-use crate::query::Game;
-use crate::query::scene::Scene;
+use crate::study::scene::Scene;
 
 /// A position's state, without its mover, as painted and indented lines.
 pub(crate) fn text(game: &Game, position: &Position) -> String {

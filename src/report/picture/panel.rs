@@ -4,9 +4,9 @@ use super::canvas::{Canvas, Font, Paint};
 use super::geometry::{Bounds, Point, point};
 use super::palette::{FAINT, INK, Looks, MUTED, PAPER, WOOD};
 use crate::error::{Error, Result};
-use crate::query::scene::{Form, Panel, Scene, is_blank, symbol};
 use crate::report::words::grouped;
 use crate::rules::Value;
+use crate::study::scene::{Form, Panel, Scene, is_blank, symbol};
 
 const MOST_SLOTS: usize = 2_500;
 /// A longer row of a table is folded.

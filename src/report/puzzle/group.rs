@@ -1,10 +1,10 @@
 //! A puzzle's group, in words.
 
 use super::listed_moves;
-use crate::query::Game;
-use crate::query::puzzle::{GroupFacts, Sequence};
+use crate::game::Game;
 use crate::report::words::{counted, grouped, listed};
 use crate::solve::group::Giant;
+use crate::study::puzzle::{GroupFacts, Sequence};
 
 /// How many generators are shown.
 const MOST_SHOWN: usize = 20;

@@ -4,11 +4,11 @@ use serde_json::{Map, Value as Json, json};
 
 use super::{distances, group};
 use crate::error::Result;
+use crate::game::{Game, Worth};
 use crate::ground::Position;
-use crate::query::puzzle::{GroupFacts, Sequence, Survey, Witness};
-use crate::query::{Game, Worth};
 use crate::report::json::{moves, number, object, options, tally, value, worth};
 use crate::solve::SolutionCount;
+use crate::study::puzzle::{GroupFacts, Sequence, Survey, Witness};
 
 pub(crate) fn json(game: &Game, at: &Position) -> Result<Map<String, Json>> {
     let survey = Survey::of(game, at)?;

@@ -9,11 +9,12 @@ use super::table::Table;
 use super::words::{counted, grouped, wrapped};
 use super::{phrases, picture, solve};
 use crate::error::Result;
+use crate::game::Game;
 use crate::ground::Position;
-use crate::query::puzzle::{Survey, Witness};
-use crate::query::{Game, Tally};
 use crate::rules::Move;
 use crate::solve::{Outcome, SolutionCount, Verdict};
+use crate::study::Tally;
+use crate::study::puzzle::{Survey, Witness};
 
 /// A longer table is cut short. `--json` has all of it.
 const MOST_ROWS: usize = 64;

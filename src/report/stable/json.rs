@@ -4,8 +4,8 @@ use serde_json::{Value, json};
 
 use crate::graph::Vertex;
 use crate::graph::stable::{Breach, Count};
-use crate::query::stable::{Findings, Subject};
 use crate::report::json::number;
+use crate::study::stable::{Findings, Subject};
 
 fn names(subject: &Subject, vertices: &[Vertex]) -> Value {
     vertices.iter().map(|&v| subject.graph.name(v)).collect()

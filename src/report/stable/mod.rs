@@ -11,11 +11,11 @@ pub(crate) use text::{findings_text, verdict_text};
 use super::picture::{Marks, graphs_svg};
 use super::words::{counted, grouped, listed};
 use crate::error::{ErrorKind, Result};
+use crate::game::{Game, graphs};
 use crate::graph::stable::Breach;
 use crate::graph::{EdgeId, Vertex};
 use crate::ground::Position;
-use crate::query::stable::{Findings, Questions, Subject};
-use crate::query::{Game, graphs};
+use crate::study::stable::{Findings, Questions, Subject};
 
 /// `solve` looks at the knots of a drawn part of at most this many positions, in a game of at most `SMALL_GAME`.
 const SMALL_DRAWN_PART: u64 = 50_000;

@@ -3,9 +3,9 @@
 use super::knots;
 use crate::graph::Vertex;
 use crate::graph::stable::{Breach, Count, Method};
-use crate::query::stable::{Findings, Subject};
 use crate::report::style::{BAD, GOOD, STRONG, paint};
 use crate::report::words::{counted, counted_as, grouped};
+use crate::study::stable::{Findings, Subject};
 
 /// A set that nobody asked to see, or an odd cycle, is written out only up to this size.
 const SHOWN_UNASKED: usize = 25;

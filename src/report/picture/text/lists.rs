@@ -3,10 +3,10 @@
 use indexmap::IndexMap;
 
 use super::{View, printable};
-use crate::query::scene::{Form, Overlay, Panel, is_blank};
 use crate::report::style::{self, FAINT, STRONG, paint};
 use crate::report::words::{grouped, wrapped};
 use crate::rules::Value;
+use crate::study::scene::{Form, Overlay, Panel, is_blank};
 
 /// The rest of a longer list is only counted.
 const MOST_ITEMS: usize = 60;

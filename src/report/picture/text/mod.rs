@@ -11,9 +11,9 @@ use super::palette::Looks;
 use super::plan::{Plan, outline};
 use crate::graph::Graph;
 use crate::ground::Position;
-use crate::query::scene::{Scene, is_blank, symbol};
 use crate::report::style::{self, BAD, FAINT, GOOD, STRONG, paint};
 use crate::rules::Value;
+use crate::study::scene::{Scene, is_blank, symbol};
 use sheet::Sheet;
 
 const MOST_COLUMNS: usize = 100;

@@ -1,0 +1,115 @@
+//! From the words of a command line to a game.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use super::context::Context;
+use super::loaded::Game;
+use crate::error::{Error, ErrorKind, Result};
+use crate::ground::Position;
+use crate::rules::expr::{Expr, ExprKind};
+use crate::rules::front::Rulebook;
+use crate::rules::{AskedAt, Name, Program, Settings, Value};
+use crate::source::Source;
+
+const NO_GAME: &str = "no game";
+
+/// Which form of a game is meant, in the words of the command line.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Setup {
+    pub variants: Vec<String>,
+    /// Each is `name=expression`.
+    pub parameters: Vec<String>,
+    /// Declarations that make a last variant.
+    pub rules: Vec<String>,
+    pub all: bool,
+}
+
+impl Game {
+    /// `name` is a path or a bundled game.
+    pub fn open(name: &str, setup: &Setup, context: &Context) -> Result<Self> {
+        Self::from_rulebook(name, &Rulebook::open(name)?, setup, context)
+    }
+
+    /// A game with no rules, in which to calculate.
+    pub fn blank(context: &Context) -> Result<Self> {
+        Self::new(NO_GAME, Rulebook::blank().program(&[], &[])?, Settings::default(), context)
+    }
+
+    pub(super) fn is_blank(&self) -> bool {
+        self.name() == NO_GAME && self.program().states.is_empty()
+    }
+
+    pub fn from_rulebook(name: &str, rulebook: &Rulebook, setup: &Setup, context: &Context) -> Result<Self> {
+        let program = rulebook.program(&setup.variants, &setup.rules)?;
+        let params = setup.parameters.iter().map(|text| parameter(name, &program, text, context));
+        let settings =
+            Settings { params: params.collect::<Result<_>>()?, start: None, all: setup.all.then(AskedAt::default) };
+        let game = Self::new(name, program, settings, context)?;
+        if !setup.all {
+            let start = game.start();
+            let checked = game.rules().check_invariants(start);
+            checked.map_err(|error| error.advise(format!("this happens at the start, `{}`", game.notation(start))))?;
+        }
+        Ok(game)
+    }
+
+    /// Reads an expression that a person wrote about this game.
+    pub fn resolve(&self, text: &str) -> Result<Expr> {
+        self.program().resolve(&Source::new("expression", text.trim()), &[])
+    }
+
+    pub fn evaluate(&self, text: &str, at: &Position) -> Result<Value> {
+        self.value_of(&self.resolve(text)?, &[], at)
+    }
+}
+
+/// Reads `name=expression`. Like the settings of a `with`, it is evaluated in the game as it was before.
+fn parameter(game: &str, program: &Arc<Program>, text: &str, context: &Context) -> Result<(Name, Value)> {
+    let Some((name, written)) = text.split_once('=').filter(|(_, written)| !written.trim().is_empty()) else {
+        return Err(
+            Error::input(format!("`{text}` gives no value")).advise("write a setting as NAME=EXPR, such as n=4")
+        );
+    };
+    let name = program.param_named(name.trim())?;
+    let written = written.trim();
+    let source = Source::new(
+        format!("--set {name}"),
+        if names_a_file(written) { format!("load({})", Value::from(written.to_owned())) } else { written.to_owned() },
+    );
+    let expr = program.resolve(&source, &[])?;
+    if let ExprKind::Literal(value) = expr.kind {
+        return Ok((name, value));
+    }
+    let value = match Game::new(game, Arc::clone(program), Settings::default(), context) {
+        Ok(before) => before.value_of(&expr, &[], before.start())?,
+        Err(error) if error.kind() == ErrorKind::Interrupted => return Err(error),
+        // The default may be the very thing that stops the game from loading.
+        Err(error) => {
+            let blank = Game::blank(context)?;
+            blank.value_of(&blank.program().resolve(&source, &[]).map_err(|_| error)?, &[], blank.start())?
+        }
+    };
+    Ok((name, value))
+}
+
+/// Whether a setting such as `on=petersen.g6` stands for `load("petersen.g6")`. No expression ends in an extension.
+fn names_a_file(written: &str) -> bool {
+    let has_extension = written.rsplit_once('.').is_some_and(|(stem, extension)| {
+        !stem.ends_with('.')
+            && extension.starts_with(char::is_alphabetic)
+            && extension.chars().all(char::is_alphanumeric)
+    });
+    has_extension || written.contains('/') && Path::new(written).is_file()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_setting_with_an_extension_names_a_file() {
+        assert!(["kite.csv", "../graphs/my graph.g6"].into_iter().all(names_a_file));
+        assert!(!["1..n", "1/2", "0.5", "load(\"kite.csv\")", "\"T.F\""].into_iter().any(names_a_file));
+    }
+}

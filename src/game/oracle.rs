@@ -1,0 +1,166 @@
+//! Evaluating expressions, with the solvers at hand.
+
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+use super::loaded::Game;
+use super::{graphs, puzzle, values};
+use crate::backend::Stop;
+use crate::error::{Error, Result};
+use crate::ground::{Answer, Ground, GroundQuery, Position};
+use crate::rules::expr::Expr;
+use crate::rules::{self, Failure, Name, Oracle, Program, Query, Rules, Settings, Share, Value};
+use crate::solve::{self, Outcome, SolutionCount};
+
+impl Game {
+    /// The value of an expression that was resolved against this game's program, with these as its first locals.
+    pub fn value_of(&self, expr: &Expr, locals: &[Value], at: &Position) -> Result<Value> {
+        rules::evaluate(&self.asked_at(at), expr, locals, at)
+    }
+
+    /// Why a claim is false at the start; `None` if it holds.
+    pub fn failure(&self, claim: &Expr) -> Result<Option<Failure>> {
+        rules::failure(&self.asked_at(self.start()), claim, self.start())
+    }
+
+    /// Where the expression is a `max` or `min` over each position: the first position that attains it.
+    pub fn witness(&self, expr: &Expr, at: &Position) -> Result<Option<Position>> {
+        rules::witness(&self.asked_at(at), expr, at)
+    }
+
+    pub fn measures(&self, at: &Position) -> Result<Vec<(Name, Value)>> {
+        let measures = self.program().measures.iter().map(|&i| &self.program().definitions[i]);
+        measures.map(|measure| Ok((measure.name, self.value_of(&measure.body, &[], at)?))).collect()
+    }
+
+    fn asked_at(&self, root: &Position) -> Question {
+        Question { game: self.clone(), root: root.clone() }
+    }
+}
+
+/// A game, and the position at which it is asked something.
+struct Question {
+    game: Game,
+    root: Position,
+}
+
+impl Question {
+    /// Explores from the root if need be, so that `for each option` explores once and not once for each option.
+    fn prepared(&self, at: &Position) -> Result<&Game> {
+        if *at != self.root && self.game.known_region(at).is_none() {
+            self.game.region(&self.root)?;
+        }
+        Ok(&self.game)
+    }
+
+    fn outcome(&self, at: &Position) -> Result<Outcome> {
+        // Choosing a method may explore, and that too is best done from the root.
+        if *at != self.root && self.game.known_region(at).is_none() {
+            self.game.outcome_by_theory(&self.root)?;
+        }
+        match self.game.outcome_by_theory(at)? {
+            Some(outcome) => Ok(outcome),
+            None => Ok(self.prepared(at)?.verdict(at)?.outcome()),
+        }
+    }
+
+    fn check_applies(&self, query: Query) -> Result<()> {
+        let name = query.name();
+        match query {
+            _ if self.game.is_blank() => Err(Error::input(format!("`{name}` asks about a game, and there is none"))
+                .advise("use `torere eval GAME EXPR`, or `:load GAME` at the prompt")),
+            Query::Outcome | Query::Margin if self.game.is_puzzle() => {
+                Err(Error::input(format!("`{name}` needs two players, and this is a puzzle (`players solo`)"))
+                    .advise("ask `solvable`, `distance` or `solutions`"))
+            }
+            Query::Solvable | Query::Solutions if !self.game.is_puzzle() => {
+                Err(Error::input(format!("`{name}` is for a puzzle (`players solo`), and this game has two players"))
+                    .advise("ask `outcome` or `distance`"))
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+impl Oracle for Question {
+    fn rules(&self) -> &Rules {
+        self.game.rules()
+    }
+
+    fn ask(&self, query: Query, arguments: &[Value], at: &Position) -> Result<Value> {
+        self.check_applies(query)?;
+        let game = &self.game;
+        let found = self.game.found();
+        Ok(match query {
+            Query::Outcome => Value::Symbol(match self.outcome(at)? {
+                Outcome::Won => Name::WON,
+                Outcome::Lost => Name::LOST,
+                Outcome::Drawn => Name::DRAWN,
+            }),
+            Query::Solvable => (self.outcome(at)? == Outcome::Won).into(),
+            Query::Distance => match puzzle::distance_by_group(game, at)? {
+                Some(distance) => distance,
+                None => self.prepared(at)?.verdict(at)?.distance().into(),
+            },
+            Query::Margin => self.prepared(at)?.margin(at)?.into(),
+            Query::Solutions => match self.prepared(at)?.solutions(at)? {
+                SolutionCount::Finite(count) => count.into(),
+                SolutionCount::Infinite => {
+                    return Err(Error::input(
+                        "there are infinitely many solutions, since play can loop on the way to a goal",
+                    )
+                    .advise("`solvable` says whether there is one, and `distance` how long the shortest is"));
+                }
+            },
+            Query::Depth => game.depth(at)?.into(),
+            Query::Perft => {
+                let depth = arguments.first().and_then(Value::to_i64).map_or(u64::MAX, i64::unsigned_abs);
+                game.perft(at, depth)?.into()
+            }
+            Query::Grundy => values::grundy(game, at)?.into(),
+            Query::Value => values::value(game, at)?.into(),
+            Query::Positions => match puzzle::positions_by_group(game)? {
+                Some(count) => count.into(),
+                None => game.space()?.positions().into(),
+            },
+            Query::Moves => game.space()?.moves().into(),
+            Query::PositionGraph => found.position_graph.get(|| graphs::position_graph(game).map(Value::from))?.clone(),
+            Query::DrawnPart => found.drawn_part.get(|| graphs::drawn_part(game).map(Value::from))?.clone(),
+            Query::GroupOrder => found.group_order.get(|| puzzle::group_order(game).map(Value::from))?.clone(),
+            Query::Position | Query::Options | Query::Ended => unreachable!("the evaluator needs no solver for these"),
+        })
+    }
+
+    fn visit(&self, visitor: &mut dyn FnMut(&Position) -> Result<ControlFlow<()>>) -> Result<()> {
+        self.game.space()?.visit(visitor)
+    }
+
+    fn ground(&self) -> Result<Option<Arc<Ground>>> {
+        self.game.ground()
+    }
+
+    fn tally(&self, query: &GroundQuery) -> Result<Option<Vec<Share>>> {
+        let game = &self.game;
+        let reads = |answer| query.answers.contains(&answer);
+        if reads(if game.is_puzzle() { Answer::Outcome } else { Answer::Solvable }) {
+            return Ok(None);
+        }
+        let needs_outcomes = [Answer::Outcome, Answer::Distance, Answer::Solvable].into_iter().any(reads);
+        let outcomes = needs_outcomes.then(|| game.outcomes()).transpose()?;
+        let depths = reads(Answer::Depth).then(|| game.depths()).transpose()?;
+        match solve::tally(&*game.space()?, query, outcomes.as_deref(), depths) {
+            Ok(shares) => {
+                let share =
+                    |(value, share): (i64, solve::Share)| Share { value, count: share.count, first: share.first };
+                Ok(Some(shares.into_iter().map(share).collect()))
+            }
+            Err(Stop::Fault(_)) => Ok(None),
+            Err(Stop::Error(error)) => Err(error),
+        }
+    }
+
+    fn with(&self, program: Arc<Program>, settings: Settings) -> Result<Arc<dyn Oracle>> {
+        let game = self.game.reloaded(program, settings)?;
+        Ok(Arc::new(game.asked_at(game.start())))
+    }
+}

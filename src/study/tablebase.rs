@@ -1,0 +1,272 @@
+//! A solved game written out position by position, with its moves by name.
+
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+use rayon::prelude::*;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use crate::backend::Stop;
+use crate::cgt::{Dyadic, Grundy};
+use crate::error::{Error, ErrorKind, Result};
+use crate::game::{Game, Lazy};
+use crate::ground::{Play, Position, Referee};
+use crate::rules::{Call, Playbook, Step};
+use crate::solve::loopy_grundy::GrundyValues;
+use crate::solve::{Margins, Outcomes, Verdict};
+use crate::space::{Limits, PositionGraph, Space, Starts};
+
+/// How many positions are named at once, on all threads.
+const BATCH: usize = 4096;
+
+/// A set of positions that no move leaves, solved.
+pub(crate) struct Tablebase {
+    pub game: Game,
+    pub space: Arc<Space>,
+    pub outcomes: Arc<Outcomes>,
+    margins: Option<Margins>,
+    grundy: Lazy<(PositionGraph, GrundyValues)>,
+}
+
+/// All that is known about one position.
+pub(crate) struct Entry {
+    pub position: Position,
+    pub verdict: Verdict,
+    /// None where play is over, or a puzzle is solved or cannot be.
+    pub best: Option<Arc<Call>>,
+    pub margin: Option<Dyadic>,
+    pub grundy: Option<Grundy>,
+}
+
+/// Every use of one move: from which position to which, by their places in order.
+pub(crate) struct Uses {
+    pub call: Arc<Call>,
+    pub again: bool,
+    pub arcs: Vec<[u32; 2]>,
+}
+
+impl Tablebase {
+    /// The whole game, or what can follow from one position.
+    pub fn of(game: &Game, from: Option<&Position>) -> Result<Self> {
+        let Some(from) = from else { return Self::new(game, game.space()?, game.outcomes()?) };
+        Self::explore(game, std::slice::from_ref(from), None)
+    }
+
+    /// The same, unless that is more than `most` positions.
+    pub fn within(game: &Game, from: Option<&Position>, most: u64) -> Result<Option<Self>> {
+        // The search counts roughly, so it is given some slack.
+        let explored = match from {
+            None if game.ground()?.is_some() => match game.space_within(2 * most)? {
+                Some(space) if space.positions() <= most => Self::of(game, None),
+                _ => return Ok(None),
+            },
+            None if game.takes_all() => Self::of(game, None),
+            None => Self::explore(game, game.starts(), Some(2 * most)),
+            Some(from) => Self::explore(game, std::slice::from_ref(from), Some(2 * most)),
+        };
+        match explored {
+            Err(error) if error.kind() == ErrorKind::Limit => Ok(None),
+            explored => Ok(Some(explored?).filter(|table| table.space.positions() <= most)),
+        }
+    }
+
+    /// With the positions of other rules added, as far as they are positions here. `None` if that adds nothing, passes
+    /// `most`, or leads to a fault: these rules were never meant for those positions.
+    pub fn joined(&self, others: &[&Self], most: u64) -> Result<Option<Self>> {
+        let rules = self.game.rules();
+        let mut starts = Vec::new();
+        for other in others.iter().filter(|other| self.has_state_of(other)) {
+            let fits = |position: &Position| rules.meets_invariants(position).unwrap_or(false);
+            starts.extend(other.positions()?.into_iter().filter(|p| !self.space.contains(p) && fits(p)));
+        }
+        if starts.is_empty() {
+            return Ok(None);
+        }
+        starts.extend(self.positions()?);
+        starts.sort_unstable();
+        starts.dedup();
+        match Space::explore(self.game.machine()?, &Starts::These(starts), &self.limits(most)) {
+            Ok(space) if space.positions() <= most => Self::solve(&self.game, space).map(Some),
+            Err(Stop::Error(error)) if error.kind() == ErrorKind::Interrupted => Err(error),
+            _ => Ok(None),
+        }
+    }
+
+    fn has_state_of(&self, other: &Self) -> bool {
+        let own = self.game.rules();
+        let theirs = other.game.rules();
+        let slots = own.domain_sizes().len();
+        let same = |slot| own.slot_name(slot) == theirs.slot_name(slot) && own.domain(slot) == theirs.domain(slot);
+        own.program().players == theirs.program().players
+            && slots == theirs.domain_sizes().len()
+            && (0..slots).all(same)
+    }
+
+    fn limits(&self, most: u64) -> Limits {
+        Limits { budget: self.game.budget().clone(), symmetry: false, positions: Some(most) }
+    }
+
+    fn explore(game: &Game, starts: &[Position], most: Option<u64>) -> Result<Self> {
+        let limits = Limits { budget: game.budget().clone(), symmetry: game.context().symmetry, positions: most };
+        let space = Space::explore(game.machine()?, &Starts::These(starts.to_vec()), &limits);
+        Self::solve(game, space.map_err(|stop| game.explain_from(starts, stop))?)
+    }
+
+    fn solve(game: &Game, space: Space) -> Result<Self> {
+        let space = Arc::new(space);
+        let outcomes = Arc::new(Outcomes::solve(&space)?);
+        Self::new(game, space, outcomes)
+    }
+
+    fn new(game: &Game, space: Arc<Space>, outcomes: Arc<Outcomes>) -> Result<Self> {
+        let margins = game.is_scored().then(|| Margins::solve(&space)).transpose()?;
+        Ok(Self { game: game.clone(), space, outcomes, margins, grundy: Lazy::default() })
+    }
+
+    /// In order.
+    pub fn positions(&self) -> Result<Vec<Position>> {
+        let each = 48 + 4 * self.game.start().slots.len() as u64;
+        self.game.budget().reserve(each * self.space.positions())?;
+        let mut positions = Vec::new();
+        self.space.visit(&mut |position| {
+            positions.push(position.clone());
+            Ok(ControlFlow::Continue(()))
+        })?;
+        Ok(positions)
+    }
+
+    pub fn has_grundy_values(&self) -> bool {
+        self.game.play() == Play::Impartial && self.game.rules().abnormal_play().is_none()
+    }
+
+    pub fn grundy(&self, position: &Position) -> Result<Option<Grundy>> {
+        if !self.has_grundy_values() {
+            return Ok(None);
+        }
+        let (graph, values) = self.grundy.get(|| {
+            let graph = self.space.graph(&|_| true)?;
+            GrundyValues::solve(&graph.arcs, self.game.budget()).map(|values| (graph, values))
+        })?;
+        Ok(graph.vertex(position).map(|vertex| values.of(&graph.arcs, vertex)))
+    }
+
+    pub fn verdict(&self, position: &Position) -> Result<Verdict> {
+        self.outcomes.verdict(position).ok_or_else(|| self.unsolved(position))
+    }
+
+    pub fn margin(&self, position: &Position) -> Option<Dyadic> {
+        self.margins.as_ref()?.margin(position)
+    }
+
+    fn unsolved(&self, position: &Position) -> Error {
+        Error::input(format!("`{}` is not among the solved positions", self.game.notation(position)))
+    }
+
+    /// Passes on the entries in order, a batch at a time, each as `show` writes it.
+    pub fn stream(
+        &self,
+        show: impl Fn(Entry) -> String + Sync,
+        mut take: impl FnMut(&str) -> Result<()>,
+    ) -> Result<()> {
+        // Worked out here, or every thread would set about it.
+        self.grundy(self.game.start())?;
+        let playbook = Playbook::new(self.game.shared_rules())?;
+        let phase = self.game.budget().phase("writing positions", Some(self.space.positions()));
+        let mut flush = |batch: Vec<Position>| {
+            let lines: Vec<_> =
+                batch.into_par_iter().map(|at| self.entry(&playbook, at).map(&show)).collect::<Result<_>>()?;
+            phase.advance(lines.len() as u64);
+            lines.iter().try_for_each(|line| take(line))
+        };
+        let mut batch = Vec::new();
+        self.space.visit(&mut |position| {
+            batch.push(position.clone());
+            if batch.len() == BATCH {
+                flush(std::mem::take(&mut batch))?;
+            }
+            Ok(ControlFlow::Continue(()))
+        })?;
+        flush(batch)
+    }
+
+    fn entry(&self, playbook: &Playbook, position: Position) -> Result<Entry> {
+        self.game.budget().check()?;
+        let verdict = self.verdict(&position)?;
+        let is_puzzle = self.game.is_puzzle();
+        let is_settled = verdict.distance().map_or(is_puzzle, |distance| distance == 0);
+        let mut best = None;
+        for option in if is_settled { Vec::new() } else { playbook.steps(&position)? } {
+            let again = option.again || is_puzzle;
+            let margin = self.margin(&option.position).map(|margin| if again { margin } else { -&margin });
+            let merit = (margin, self.verdict(&option.position)?.before(again).merit());
+            if best.as_ref().is_none_or(|(most, _)| merit > *most) {
+                best = Some((merit, option.call));
+            }
+        }
+        let margin = self.margin(&position);
+        let grundy = self.grundy(&position)?;
+        Ok(Entry { verdict, best: best.map(|(_, call)| call), margin, grundy, position })
+    }
+
+    /// Every move from these positions, which are all of them, in order.
+    pub fn moves(&self, positions: &[Position]) -> Result<Vec<Uses>> {
+        let budget = self.game.budget();
+        let playbook = Playbook::new(self.game.shared_rules())?;
+        budget.reserve(12 * self.space.moves())?;
+        let phase = budget.phase("naming moves", Some(positions.len() as u64));
+        let places: FxHashMap<&Position, u32> = positions.iter().zip(0..).collect();
+        let place = |Step { call, position, again }| match places.get(&position) {
+            Some(&to) => Ok((call, again, to)),
+            None => Err(self.unsolved(&position)),
+        };
+        let leaving = |from: &Position| -> Result<Vec<_>> {
+            budget.check()?;
+            playbook.steps(from)?.into_iter().map(place).collect()
+        };
+        // One table for the moves that pass the turn, and one for those that keep it.
+        let mut tables: [IndexMap<String, Uses, FxBuildHasher>; 2] = Default::default();
+        for (batch, first) in positions.chunks(BATCH).zip((0..).step_by(BATCH)) {
+            let steps: Vec<_> = batch.par_iter().map(leaving).collect::<Result<_>>()?;
+            for (from, steps) in (first..).zip(steps) {
+                for (call, again, to) in steps {
+                    let table = &mut tables[usize::from(again)];
+                    match table.get_mut(&call.text) {
+                        Some(uses) => uses.arcs.push([from, to]),
+                        None => drop(table.insert(call.text.clone(), Uses { call, again, arcs: vec![[from, to]] })),
+                    }
+                }
+            }
+            phase.advance(batch.len() as u64);
+        }
+        Ok(tables.into_iter().flat_map(IndexMap::into_values).collect())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::budget::Budget;
+    use crate::game::{Context, Setup};
+
+    #[test]
+    fn the_playbook_names_the_same_moves_as_the_evaluator() {
+        let context = Context::new(Budget::new(None), true);
+        let by_the_position = "move double(by in [heap[0] + 1]) { require heap[1] >= by; heap[1] -= by }";
+        let games = ["checkers", "kalah", "othello", "go", "green-hackenbush", "happy-8", "hanoi", "konane"];
+        for (name, rule) in games.map(|name| (name, None)).into_iter().chain([("nim", Some(by_the_position))]) {
+            let setup = Setup { rules: rule.map(str::to_owned).into_iter().collect(), ..Setup::default() };
+            let game = Game::open(name, &setup, &context).unwrap();
+            let playbook = Playbook::new(game.shared_rules()).unwrap();
+            let mut here = game.start().clone();
+            let mut random = fastrand::Rng::with_seed(8);
+            for _ in 0..40 {
+                let options = game.options(&here).unwrap();
+                let expected: Vec<_> = options.iter().map(|o| (o.to_string(), o.position.clone(), o.again)).collect();
+                let steps = playbook.steps(&here).unwrap().into_iter();
+                assert_eq!(steps.map(|s| (s.call.text.clone(), s.position, s.again)).collect::<Vec<_>>(), expected);
+                here = random.choice(options).map_or(game.start().clone(), |option| option.position);
+            }
+        }
+    }
+}
