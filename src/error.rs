@@ -4,6 +4,7 @@ use std::fmt;
 
 use miette::{Diagnostic, LabeledSpan, NamedSource, Severity, SourceCode};
 
+use crate::source::controls::escaped;
 use crate::source::{Quoted, Span};
 
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
@@ -24,6 +25,7 @@ pub enum ErrorKind {
 #[derive(Clone, Debug)]
 pub struct Error(Box<Details>);
 
+/// Its texts quote what users wrote, and hold no control characters.
 #[derive(Clone, Debug)]
 struct Details {
     kind: ErrorKind,
@@ -43,27 +45,28 @@ impl Error {
         self.0.kind
     }
 
-    fn new(kind: ErrorKind, severity: Severity, message: String) -> Self {
+    fn new(kind: ErrorKind, severity: Severity, message: impl Into<String>) -> Self {
+        let message = escaped(&message.into()).into_owned();
         let labels = Vec::new();
         let related = Vec::new();
         Self(Box::new(Details { kind, severity, message, quoted: None, labels, help: None, related }))
     }
 
     pub(crate) fn input(message: impl Into<String>) -> Self {
-        Self::new(ErrorKind::Input, Severity::Error, message.into())
+        Self::new(ErrorKind::Input, Severity::Error, message)
     }
 
     pub(crate) fn limit(message: impl Into<String>) -> Self {
-        Self::new(ErrorKind::Limit, Severity::Error, message.into())
+        Self::new(ErrorKind::Limit, Severity::Error, message)
     }
 
     pub(crate) fn interrupted() -> Self {
-        Self::new(ErrorKind::Interrupted, Severity::Error, "interrupted".into())
+        Self::new(ErrorKind::Interrupted, Severity::Error, "interrupted")
     }
 
     /// A diagnostic that is shown, and stops nothing.
     pub(crate) fn warning(message: impl Into<String>) -> Self {
-        Self::new(ErrorKind::Input, Severity::Warning, message.into())
+        Self::new(ErrorKind::Input, Severity::Warning, message)
     }
 
     /// Points at `span`, unless the error already points somewhere more precise.
@@ -73,7 +76,7 @@ impl Error {
 
     /// Points at `span` with a remark. The first place pointed at is the error's own.
     pub(crate) fn label(self, span: &Span, remark: impl Into<String>) -> Self {
-        self.mark(span, Some(remark.into()))
+        self.mark(span, Some(escaped(&remark.into()).into_owned()))
     }
 
     fn mark(mut self, span: &Span, remark: Option<String>) -> Self {
@@ -84,7 +87,7 @@ impl Error {
                 return self.and(note.at(span));
             }
             Some(_) => {}
-            None => self.0.quoted = Some(NamedSource::new(&span.source.name, Quoted(span.clone()))),
+            None => self.0.quoted = Some(NamedSource::new(escaped(&span.source.name), Quoted::new(span))),
         }
         self.0.labels.push((span.clone(), remark));
         self
@@ -92,7 +95,7 @@ impl Error {
 
     /// Adds a line of advice.
     pub(crate) fn advise(mut self, advice: impl Into<String>) -> Self {
-        let advice = advice.into();
+        let advice = escaped(&advice.into()).into_owned();
         self.0.help = Some(match self.0.help.take() {
             Some(earlier) => format!("{earlier}\n{advice}"),
             None => advice,

@@ -6,8 +6,9 @@ use super::Exit;
 use super::options::{At, Choices};
 use crate::error::{Error, ErrorKind, Result};
 use crate::game::{Context, Game, Setup};
+use crate::report::destination::Destination;
 use crate::report::explore::{Edition, page};
-use crate::report::{export, output};
+use crate::report::export;
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Args {
@@ -30,6 +31,7 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<Exit> {
         return Err(Error::input(format!("`explore` writes a web page, which {} is not", args.output.display()))
             .advise("end the name in .html; `torere export` writes pictures, graphs and tables"));
     }
+    let file = Destination::claim(&args.output, &context.budget)?;
     let chosen = args.choices.setup();
     let solve = |setup: &Setup| {
         let game = Game::open(&args.game, setup, context)?;
@@ -56,7 +58,7 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<Exit> {
             Err(error) => context.announce(&format!("the page leaves out `{}`: {error}", name(setup))),
         }
     }
-    output::write_file(&args.output, page(&editions)?)?;
+    file.write(page(&editions)?)?;
     Ok(Exit::Done)
 }
 

@@ -6,6 +6,7 @@ use super::Exit;
 use super::options::{At, Choices};
 use crate::error::Result;
 use crate::game::{Context, Game};
+use crate::report::destination::Destination;
 use crate::report::export;
 
 #[derive(Debug, clap::Args)]
@@ -25,11 +26,12 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: &Args, context: &Context) -> Result<Exit> {
+    let file = Destination::claim(&args.output, &context.budget)?;
     let game = Game::open(&args.game, &args.choices.setup(), context)?;
     let at = game.position(args.at.at.as_deref())?;
     match &args.expression {
-        Some(expression) => export::expression(&game, expression, &at, &args.output)?,
-        None => export::game(&game, args.at.at.is_some().then_some(&at), &args.output)?,
+        Some(expression) => export::expression(&game, expression, &at, file)?,
+        None => export::game(&game, args.at.at.is_some().then_some(&at), file)?,
     }
     Ok(Exit::Done)
 }

@@ -27,7 +27,7 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: &Args, context: &Context) -> Result<Exit> {
-    args.output.as_deref().map(export::require_svg).transpose()?;
+    let picture = args.output.as_deref().map(|path| export::claim_svg(path, &context.budget)).transpose()?;
     let graph = graphs::open_graph(&args.graph, context)?;
     let ground = graphs::ground_of(&graph, &args.ground)?;
     let reduction = Reduction::new(&graph, ground, args.target, &context.budget)?;
@@ -36,8 +36,8 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<Exit> {
     } else {
         output::print(&reduction.text())?;
     }
-    if let Some(path) = &args.output {
-        output::write_file(path, reduction.svg()?)?;
+    if let Some(picture) = picture {
+        picture.write(reduction.svg()?)?;
     }
     Ok(Exit::Done)
 }

@@ -12,6 +12,8 @@ mod new;
 mod options;
 mod repl;
 mod show;
+#[cfg(unix)]
+mod signals;
 mod solve;
 mod stable;
 mod table;
@@ -25,7 +27,7 @@ use clap::{Parser, Subcommand};
 
 use crate::error::{Error, ErrorKind, Result};
 use crate::game::{Context, on_deep_stack};
-use crate::report::output;
+use crate::report::{output, style};
 
 const EXIT_CODES: &str = "Exit codes: 0 done, 1 a claim failed, 2 bad input or usage, 3 a limit was reached.";
 
@@ -106,6 +108,8 @@ impl Exit {
 /// Runs the `torere` program on the arguments of this process.
 #[must_use]
 pub fn run_command_line() -> ExitCode {
+    #[cfg(unix)]
+    signals::tidy_up_when_ended();
     let exit = on_deep_stack(parse_and_run).unwrap_or_else(|error| {
         // A reader that has seen enough, such as `head`, is no failure.
         if output::reader_has_left() {
@@ -122,14 +126,21 @@ fn parse_and_run() -> Result<Exit> {
     let cli = match Cli::try_parse_from(arguments()) {
         Ok(cli) => cli,
         Err(refusal) if refusal.use_stderr() => {
-            output::note(refusal.render().ansi().to_string().trim_end());
+            output::note(painted(&refusal).trim_end());
             return Ok(Exit::BadInput);
         }
-        Err(help) => return output::print(&help.render().ansi().to_string()).map(|()| Exit::Done),
+        Err(help) => return output::print(&painted(&help)).map(|()| Exit::Done),
     };
     let command = cli.command.unwrap_or_else(|| Command::Repl(repl::Args::default()));
     let has_prompt = matches!(command, Command::Repl(_)) && std::io::stdin().is_terminal();
     run(&command, &cli.engine.start(has_prompt)?)
+}
+
+/// clap quotes the arguments, whose control characters could not be told from its colours.
+fn painted(message: &clap::Error) -> String {
+    let text = message.render().ansi().to_string();
+    let is_safe = std::env::args_os().all(|argument| !argument.as_encoded_bytes().contains(&0x1b));
+    if is_safe { style::adopted(&text) } else { message.render().to_string() }
 }
 
 /// The arguments of the process. An expression that starts with a minus sign, as in `calc -1/2`, gets a space in

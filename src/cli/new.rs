@@ -1,13 +1,11 @@
 //! `torere new`.
 
-use std::fs::{self, File};
-use std::io::{ErrorKind, Write};
 use std::path::Path;
 
 use super::Exit;
 use crate::error::{Error, Result};
 use crate::game::Context;
-use crate::report::output;
+use crate::report::{destination, output};
 use crate::rules::Value;
 
 const STARTER: &str = include_str!("starter.game");
@@ -33,20 +31,7 @@ pub(super) fn run(args: &Args, _context: &Context) -> Result<Exit> {
         file.clone()
     };
     let text = STARTER.split("\"TITLE\"").map(|part| part.replace("FILE", &word)).collect::<Vec<_>>();
-    create(Path::new(&file), &text.join(&Value::from(title).to_string()))?;
+    destination::create(Path::new(&file), &text.join(&Value::from(title).to_string()))?;
     output::print_line(&format!("Wrote {file}. Try `torere solve {word}`, or `torere repl {word}`."))?;
     Ok(Exit::Done)
-}
-
-/// Writes a file that is not there yet, whole or not at all.
-fn create(path: &Path, text: &str) -> Result<()> {
-    let mut file = File::create_new(path).map_err(|cause| match cause.kind() {
-        ErrorKind::AlreadyExists => Error::input(format!("{} exists already, and is left as it is", path.display()))
-            .advise("choose another name"),
-        _ => output::unwritable(path, &cause),
-    })?;
-    file.write_all(text.as_bytes()).and_then(|()| file.sync_all()).map_err(|cause| {
-        let _ = fs::remove_file(path);
-        output::unwritable(path, &cause)
-    })
 }

@@ -63,7 +63,7 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
 }
 
 pub(super) fn run(args: &Args, context: &Context) -> Result<Exit> {
-    args.output.as_deref().map(export::require_svg).transpose()?;
+    let picture = args.output.as_deref().map(|path| export::claim_svg(path, &context.budget)).transpose()?;
     let mut game = Game::open(&args.game, &args.choices.setup(), context)?;
     if let Some(notation) = &args.at.at {
         game = game.starting_at(notation)?;
@@ -77,8 +77,8 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<Exit> {
         } else {
             output::print(&stable::verdict_text(&subject, &set))?;
         }
-        if let Some(path) = &args.output {
-            output::write_file(path, stable::verdict_svg(&subject, &set)?)?;
+        if let Some(picture) = picture {
+            picture.write(stable::verdict_svg(&subject, &set)?)?;
         }
         return Ok(if subject.sets.breach(&set).is_none() { Exit::Done } else { Exit::ClaimFailed });
     }
@@ -90,8 +90,8 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<Exit> {
     } else {
         output::print(&stable::findings_text(&subject, &findings))?;
     }
-    if let Some(path) = &args.output {
-        output::write_file(path, stable::findings_svg(&subject, &findings)?)?;
+    if let Some(picture) = picture {
+        picture.write(stable::findings_svg(&subject, &findings)?)?;
     }
     Ok(match &findings.count {
         Some(Count::AtLeast(_, cause)) => Exit::of(cause),

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use super::Exit;
 use crate::budget::{self, Budget, Phase};
 use crate::error::ErrorKind;
-use crate::report::{output, words};
+use crate::report::{destination, output, words};
 
 const TICK: Duration = Duration::from_millis(125);
 /// Work that ends sooner than this shows nothing.
@@ -30,7 +30,7 @@ pub(super) fn cancel_on_ctrl_c(budget: &Budget, has_prompt: bool) {
         }
         if asked.elapsed() >= if has_prompt { 2 * GRACE } else { GRACE } {
             output::end_status();
-            std::process::exit(Exit::Interrupted.code().into());
+            destination::abandon_drafts(|| std::process::exit(Exit::Interrupted.code().into()));
         }
     });
 }

@@ -4,14 +4,18 @@ use std::sync::{Arc, Mutex};
 
 use rustc_hash::FxHashSet;
 
-use crate::budget::Budget;
+use crate::budget::{self, Budget};
+use crate::error::Result;
 use crate::lock::locked;
 
 /// Reading and evaluating recurse as deeply as the rules nest. Only the pages that are touched cost memory.
 const STACK: usize = 64 << 20;
 
 /// Runs work on a stack that is deep enough for any rules within the limits.
-pub(crate) fn on_deep_stack<T>(work: impl FnOnce() -> T) -> T {
+pub(crate) fn on_deep_stack<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
+    if stacker::remaining_stack().is_none_or(|left| left < STACK / 2) {
+        budget::reserve_address_space(STACK as u64)?;
+    }
     stacker::maybe_grow(STACK / 2, STACK, work)
 }
 

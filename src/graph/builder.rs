@@ -7,7 +7,7 @@ use petgraph::graph::{DiGraph, NodeIndex};
 
 use super::multigraph::{Link, Tag};
 use super::names::{NameSet, Names, as_number};
-use super::{Edge, Graph, Vertex, check_size};
+use super::{Edge, Graph, Vertex, check_growth, check_size};
 use crate::error::Result;
 
 /// Sites are ordered by first mention. Passing the limit on sites or edges is an error.
@@ -42,7 +42,7 @@ impl Builder {
             }
         };
         if site == order {
-            check_size("the graph", order as u128 + 1, 0)?;
+            check_growth(order + 1, 0)?;
             self.links.add_node(None);
         }
         Ok(site as Vertex)
@@ -61,7 +61,7 @@ impl Builder {
 
     /// Adds an edge, or an arc if it is `directed`, between sites that are there already.
     pub fn link(&mut self, from: Vertex, to: Vertex, directed: bool, tag: Option<&str>) -> Result<()> {
-        check_size("the graph", 0, self.links.edge_count() as u128 + 1)?;
+        check_growth(0, self.links.edge_count() + 1)?;
         let tag = tag.and_then(|tag| self.intern(tag));
         self.links.add_edge(from.into(), to.into(), Link { directed, tag });
         Ok(())

@@ -25,6 +25,7 @@ pub(crate) use grid::{Cell, Direction, Grid, Lattice, column_name};
 pub(crate) use multigraph::{Edge, Graph};
 pub(crate) use play::Play;
 
+use crate::budget::{SMALL_ALLOCATION, reserve_address_space};
 use crate::error::{Error, Result};
 
 /// A site, by its place in the order of its graph.
@@ -41,6 +42,18 @@ pub(crate) const MAX_ITEMS: usize = 10_000_000;
 
 /// Refuses a graph that would pass the limits, before any of it is allocated. `what` names its maker.
 pub(crate) fn check_size(what: &str, sites: u128, edges: u128) -> Result<()> {
+    check_counts(what, sites, edges)?;
+    let bytes = (12 * sites + 24 * edges) as u64;
+    if bytes < SMALL_ALLOCATION { Ok(()) } else { reserve_address_space(bytes) }
+}
+
+/// The same for a graph that grows by one site or edge at a time, and whose arrays double.
+fn check_growth(sites: usize, edges: usize) -> Result<()> {
+    let check = if (sites + edges).is_power_of_two() { check_size } else { check_counts };
+    check("the graph", sites as u128, edges as u128)
+}
+
+fn check_counts(what: &str, sites: u128, edges: u128) -> Result<()> {
     for (count, limit, things) in [(sites, MAX_SITES, "sites"), (edges, MAX_EDGES, "edges")] {
         if count > limit as u128 {
             return Err(Error::limit(format!("{what} would have more than the limit of {limit} {things}")));

@@ -2,7 +2,7 @@
 
 use anstyle::{AnsiColor, Style};
 
-use crate::report::style::{FAINT, PLAIN, STRONG, paint};
+use crate::report::style::{FAINT, PLAIN, STRONG, paint, printed};
 use crate::rules::Builtin;
 use crate::syntax::token::{DECLARATION_WORDS, RESERVED, STATEMENT_WORDS, TokenKind, tokens};
 
@@ -35,7 +35,7 @@ pub(super) fn highlighted(line: &str) -> String {
         text.push_str(&paint(style, token.text));
         (done, previous) = (token.end(), token.text);
     }
-    text + &line[done..]
+    printed(&(text + &line[done..]), true).into_owned()
 }
 
 #[cfg(test)]
@@ -48,7 +48,7 @@ mod tests {
         let painted = highlighted(line);
         assert_eq!(anstream::adapter::strip_str(&painted).to_string(), line);
         for part in [paint(KEYWORD, "require"), paint(BUILT_IN, "len"), paint(LITERAL, "\"é#\"")] {
-            assert!(painted.contains(&part), "{painted:?}");
+            assert!(painted.contains(&*printed(&part, true)), "{painted:?}");
         }
     }
 }

@@ -17,7 +17,7 @@ use super::highlight::highlighted;
 use super::session::Session;
 use crate::error::{Error, ErrorKind, Result};
 use crate::report::output;
-use crate::report::style::{FAINT, paint};
+use crate::report::style::{FAINT, paint, printed};
 use crate::syntax::token::is_unfinished;
 
 const HISTORY_LENGTH: usize = 5000;
@@ -114,7 +114,8 @@ impl Completer for Prompt {
 
     fn complete(&self, line: &str, cursor: usize, _: &rustyline::Context) -> rustyline::Result<(usize, Vec<Pair>)> {
         let (start, words) = completions(&self.0, &line[..cursor]);
-        Ok((start, words.into_iter().map(|word| Pair { display: word.clone(), replacement: word }).collect()))
+        let words = words.into_iter().filter(|word| !word.contains(char::is_control));
+        Ok((start, words.map(|word| Pair { display: word.clone(), replacement: word }).collect()))
     }
 }
 
@@ -124,7 +125,7 @@ impl Highlighter for Prompt {
     }
 
     fn highlight_hint<'h>(&self, hint: &'h str) -> Cow<'h, str> {
-        paint(FAINT, hint).into()
+        printed(&paint(FAINT, hint), true).into_owned().into()
     }
 
     fn highlight_char(&self, _: &str, _: usize, kind: CmdKind) -> bool {

@@ -1,10 +1,9 @@
-//! The only ways out of the process: standard output, standard error and files.
+//! The only ways to standard output and standard error.
 //!
-//! Nothing else may use `println!`, which panics on a closed pipe or a full disk.
+//! Nothing else may use `println!`, which panics on a closed pipe or a full disk, and lets a terminal obey the
+//! control characters in users' text.
 
-use std::fs;
-use std::io::{self, BufWriter, IsTerminal, Write};
-use std::path::Path;
+use std::io::{self, IsTerminal, Write};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard};
 
@@ -12,6 +11,7 @@ use anstream::{AutoStream, ColorChoice};
 use indicatif::{ProgressBar, ProgressStyle};
 use miette::{GraphicalReportHandler, GraphicalTheme};
 
+use super::style;
 use crate::error::{Error, Result};
 use crate::lock::locked;
 
@@ -22,13 +22,7 @@ static STATUS: Mutex<Option<ProgressBar>> = Mutex::new(None);
 /// Writes text, which may be painted, to standard output.
 pub(crate) fn print(text: &str) -> Result<()> {
     let _status = take_status();
-    let plain;
-    let mut text = text;
-    // Stripping first makes one system call of what would be one for each painted piece.
-    if text.contains('\x1b') && AutoStream::choice(&io::stdout()) == ColorChoice::Never {
-        plain = anstream::adapter::strip_str(text).to_string();
-        text = &plain;
-    }
+    let text = style::printed(text, AutoStream::choice(&io::stdout()) != ColorChoice::Never);
     let mut stdout = AutoStream::always(io::stdout().lock());
     stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()).map_err(|cause| {
         if cause.kind() == io::ErrorKind::BrokenPipe {
@@ -59,7 +53,8 @@ pub(crate) fn reader_has_left() -> bool {
 /// Writes a line to standard error. If that fails there is nowhere left to say so.
 pub(crate) fn note(text: &str) {
     let _status = take_status();
-    let _ = writeln!(anstream::stderr(), "{text}");
+    let text = style::printed(text, AutoStream::choice(&io::stderr()) != ColorChoice::Never);
+    let _ = writeln!(AutoStream::always(io::stderr().lock()), "{text}");
 }
 
 /// Shows an error or a warning on standard error.
@@ -74,7 +69,7 @@ pub(crate) fn rendered(error: &Error) -> String {
     if handler.render_report(&mut text, error).is_err() {
         text = error.to_string();
     }
-    text
+    style::adopted(&text)
 }
 
 /// Draws the progress line that `line` gives, or removes it.
@@ -108,61 +103,6 @@ fn take_status() -> MutexGuard<'static, Option<ProgressBar>> {
         bar.finish_and_clear();
     }
     status
-}
-
-/// A file that is being written by [`write_file_with`].
-pub(crate) struct Sink<'a> {
-    path: &'a Path,
-    writer: BufWriter<&'a fs::File>,
-}
-
-impl Sink<'_> {
-    pub fn put(&mut self, content: impl AsRef<[u8]>) -> Result<()> {
-        self.writer.write_all(content.as_ref()).map_err(|cause| unwritable(self.path, &cause))
-    }
-}
-
-/// Writes a file whole, or leaves what was there.
-pub(crate) fn write_file(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
-    write_file_with(path, |sink| sink.put(content))
-}
-
-/// Streams a file, which replaces what was there only once `fill` has succeeded.
-pub(crate) fn write_file_with(path: &Path, fill: impl FnOnce(&mut Sink<'_>) -> Result<()>) -> Result<()> {
-    let failed = |cause: io::Error| unwritable(path, &cause);
-    let stream = |file: &fs::File| {
-        let mut sink = Sink { path, writer: BufWriter::with_capacity(1 << 16, file) };
-        fill(&mut sink)?;
-        sink.writer.flush().map_err(failed)
-    };
-    let existing = fs::metadata(path).ok();
-    if let Some(existing) = &existing {
-        // Opening it finds a folder or a read-only file. A device or a pipe cannot be replaced, only written to.
-        let file = fs::OpenOptions::new().write(true).open(path).map_err(failed)?;
-        if !existing.is_file() {
-            return stream(&file);
-        }
-    }
-    let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-    let folder = target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    let draft = tempfile::Builder::new()
-        .prefix(".torere-")
-        .make_in(folder, |path| fs::File::create_new(path))
-        .map_err(failed)?;
-    if let Some(existing) = existing {
-        draft.as_file().set_permissions(existing.permissions()).map_err(failed)?;
-    }
-    stream(draft.as_file())?;
-    draft.as_file().sync_all().map_err(failed)?;
-    draft.persist(&target).map(drop).map_err(|refusal| failed(refusal.error))
-}
-
-pub(crate) fn unwritable(path: &Path, cause: &io::Error) -> Error {
-    let reason = match cause.kind() {
-        io::ErrorKind::NotFound => "its folder does not exist".to_owned(),
-        _ => plainly(cause),
-    };
-    Error::input(format!("cannot write {}: {reason}", path.display()))
 }
 
 /// What the system said, without its error number.

@@ -1,5 +1,7 @@
 //! Named texts, and places in them.
 
+pub(crate) mod controls;
+pub(crate) mod input;
 mod quote;
 
 use std::fmt;

@@ -1,10 +1,11 @@
 //! Lends a source to miette without copying it, and keeps very long lines out of diagnostics.
 
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use miette::{MietteError, MietteSpanContents, SourceCode, SourceSpan, SpanContents};
 
-use super::Span;
+use super::{Span, controls};
 
 /// Of a line with more bytes than this, only a part is quoted.
 const LONG_LINE: usize = 400;
@@ -13,7 +14,17 @@ const PART: usize = 60;
 
 /// The source of this span.
 #[derive(Clone, Debug)]
-pub(crate) struct Quoted(pub Span);
+pub(crate) struct Quoted {
+    span: Span,
+    /// The text without its control characters, if it has any.
+    masked: OnceLock<Option<String>>,
+}
+
+impl Quoted {
+    pub fn new(span: &Span) -> Self {
+        Self { span: span.clone(), masked: OnceLock::new() }
+    }
+}
 
 impl Span {
     /// The part to underline.
@@ -35,7 +46,8 @@ impl SourceCode for Quoted {
         before: usize,
         after: usize,
     ) -> Result<Box<dyn SpanContents<'a> + 'a>, MietteError> {
-        let text = &self.0.source.text;
+        let text = &self.span.source.text;
+        let text = self.masked.get_or_init(|| controls::masked(text)).as_ref().unwrap_or(text);
         let range = span.offset()..span.offset() + span.len();
         let quoted = text.get(range.clone()).ok_or(MietteError::OutOfBounds)?;
         if !is_near_long_line(text, &range) {

@@ -116,6 +116,8 @@ impl Space {
         for round in graph.keys.chunks(64 * task_len(&self.machine) * words) {
             let tasks = round.par_chunks(task_len(&self.machine) * words);
             let parts = tasks.map(|keys| self.successors(&graph, keys)).collect::<Result<Vec<_>>>()?;
+            // The array of arcs may double.
+            self.budget.reserve(4 * arcs.size() as u64)?;
             parts.into_iter().flatten().for_each(|successors| arcs.push(successors));
             phase.advance((round.len() / words) as u64);
         }

@@ -1,7 +1,6 @@
 //! From the bytes that editors and spreadsheets save to clean text.
 
 use std::borrow::Cow;
-use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 use std::sync::Arc;
@@ -10,14 +9,14 @@ use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 
 use crate::error::{Error, Result};
-use crate::source::Source;
+use crate::source::{Source, input};
 
 impl Source {
     /// Reads and decodes a file of at most `limit` bytes.
     pub fn read(path: &Path, limit: u64) -> Result<Arc<Self>> {
         let name = path.display().to_string();
         let mut bytes = Vec::new();
-        File::open(path).and_then(|file| file.take(limit + 1).read_to_end(&mut bytes)).map_err(|error| {
+        input::open(path).and_then(|file| file.take(limit + 1).read_to_end(&mut bytes)).map_err(|error| {
             Error::input(match error.kind() {
                 io::ErrorKind::NotFound => format!("there is no file `{name}`"),
                 io::ErrorKind::IsADirectory => format!("`{name}` is a folder, not a file"),

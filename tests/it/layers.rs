@@ -8,7 +8,8 @@ use crate::run::project;
 
 /// Lowest first. A module may import those on earlier lines, and none of its own line.
 const LAYERS: &[&[&str]] = &[
-    &["source", "lock"],
+    &["lock"],
+    &["source"],
     &["error"],
     &["budget", "text"],
     &["graph", "cgt"],

@@ -20,6 +20,7 @@ mod puzzles;
 mod repl;
 mod robustness;
 mod run;
+mod safety;
 mod solve;
 mod stable;
 mod table;

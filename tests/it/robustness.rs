@@ -66,7 +66,7 @@ fn a_file_that_does_not_fit_leaves_the_old_one() {
     let folder = tempfile::TempDir::new().unwrap();
     for (command, file) in [("export", "table.csv"), ("explore", "page.html")] {
         std::fs::write(folder.path().join(file), "old").unwrap();
-        let script = format!("trap '' XFSZ; ulimit -f 8; exec \"$0\" {command} three-mens-morris -o {file}");
+        let script = format!("ulimit -f 8; exec \"$0\" {command} three-mens-morris -o {file}");
         let output = Command::new("sh")
             .args(["-c", &script, env!("CARGO_BIN_EXE_torere")])
             .current_dir(&folder)

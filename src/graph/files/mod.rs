@@ -12,7 +12,6 @@ mod six_bit;
 mod tests;
 mod write;
 
-use std::fs::File;
 use std::io::{self, BufRead, BufReader, Cursor, Read};
 use std::path::Path;
 
@@ -22,6 +21,7 @@ pub(crate) use self::write::{Format, Styling, six_bit_name, write};
 use super::{Graph, MAX_EDGES, MAX_ITEMS};
 use crate::budget::Budget;
 use crate::error::{Error, Result};
+use crate::source;
 
 /// The most that is held at once: a line of graph6, or a whole file of another format.
 const MOST_BYTES: u64 = 512 << 20;
@@ -73,7 +73,7 @@ fn file(path: &Path, budget: &Budget) -> Result<Graphs> {
         return Err(Error::input("only `table --for` reads graphs from standard input")
             .advise("as in: geng -c 5 | torere table GAME EXPR --for 'on in graphs(\"-\")'"));
     }
-    read(&name, BufReader::new(File::open(path).map_err(|cause| unreadable(&name, &cause))?), budget)
+    read(&name, BufReader::new(source::input::open(path).map_err(|cause| unreadable(&name, &cause))?), budget)
 }
 
 /// The content decides the format. The extension of `name` only settles what the content leaves open.

@@ -28,13 +28,22 @@ pub(crate) enum Format {
 }
 
 /// What DOT and `GraphML` can say beside the graph itself.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Styling {
+#[derive(Default)]
+pub(crate) struct Styling<'a> {
     pub title: Option<String>,
-    /// Names and values for each site, or nothing.
-    pub attributes: Vec<Vec<(&'static str, String)>>,
+    /// Made as each site is written, since together they would outweigh the graph.
+    pub attributes: Option<&'a dyn Fn(Vertex) -> Attributes>,
     /// Sets of sites that DOT draws together.
-    pub clusters: Vec<Vec<usize>>,
+    pub clusters: &'a [Vec<Vertex>],
+}
+
+/// Names and values.
+type Attributes = Vec<(&'static str, String)>;
+
+impl Styling<'_> {
+    fn of(&self, site: Vertex) -> Attributes {
+        self.attributes.map_or(Vec::new(), |of| of(site))
+    }
 }
 
 impl Format {
@@ -48,6 +57,20 @@ impl Format {
             "csv" => Self::Csv,
             _ => return None,
         })
+    }
+
+    /// About the most bytes that writing the graph holds at once.
+    pub fn working_memory(self, graph: &Graph) -> u64 {
+        let order = graph.order() as u64;
+        let matrix = if graph.order() > LARGEST_MATRIX { 0 } else { order * order / 6 };
+        // A line is held as bytes and as text, beside a sorted list or a set of the edges.
+        match self {
+            Self::Graph6 => matrix + 32 * graph.size() as u64,
+            Self::Digraph6 => 2 * matrix + 32 * graph.size() as u64,
+            Self::Sparse6 => 32 * graph.size() as u64,
+            Self::Csv => 5 * order,
+            Self::Dot | Self::GraphMl => 0,
+        }
     }
 
     fn name(self) -> &'static str {
@@ -159,13 +182,14 @@ fn dot(graph: &Graph, styling: &Styling, out: &mut dyn Write) -> io::Result<()> 
         let mut attributes: Vec<String> =
             name.contains(['\\', '&']).then(|| format!("label={}", label(&name))).into_iter().collect();
         attributes.extend(graph.site_tag(site).map(|tag| format!("tag={}", id(tag))));
-        let styles = styling.attributes.get(site as usize).into_iter().flatten();
-        attributes.extend(styles.map(|(name, value)| format!("{name}={}", label(value))));
+        let styles = styling.of(site).into_iter();
+        attributes.extend(styles.map(|(name, value)| format!("{name}={}", label(&value))));
         writeln!(out, "  {}{};", id(&name), list(attributes))?;
     }
-    for (number, cluster) in (1..).zip(&styling.clusters) {
-        let members: Vec<String> = cluster.iter().map(|&site| id(&graph.name(site as Vertex))).collect();
-        writeln!(out, "  subgraph cluster_{number} {{ label=\"\"; {} }}", members.join("; "))?;
+    for (number, cluster) in (1..).zip(styling.clusters) {
+        write!(out, "  subgraph cluster_{number} {{ label=\"\"")?;
+        cluster.iter().try_for_each(|&site| write!(out, "; {}", id(&graph.name(site))))?;
+        writeln!(out, " }}")?;
     }
     for (number, edge) in (0..).zip(graph.edges()) {
         let mut attributes = match graph.edge_tag(number) {
@@ -191,7 +215,7 @@ fn graphml(graph: &Graph, styling: &Styling, out: &mut dyn Write) -> io::Result<
     let mut keys = indexmap::IndexSet::new();
     keys.extend(styling.title.iter().map(|_| ("graph", "title")));
     keys.extend(graph.sites().filter_map(|site| graph.site_tag(site)).take(1).map(|_| ("node", "tag")));
-    keys.extend(styling.attributes.iter().flatten().map(|&(name, _)| ("node", name)));
+    keys.extend(graph.sites().flat_map(|site| styling.of(site)).map(|(name, _)| ("node", name)));
     keys.extend((0..graph.size() as u32).filter_map(|edge| graph.edge_tag(edge)).take(1).map(|_| ("edge", "colour")));
     writeln!(
         out,
@@ -206,7 +230,7 @@ fn graphml(graph: &Graph, styling: &Styling, out: &mut dyn Write) -> io::Result<
         writeln!(out, "    {}", data("title", title))?;
     }
     for site in graph.sites() {
-        let styles = styling.attributes.get(site as usize).into_iter().flatten().map(|(name, value)| data(name, value));
+        let styles = styling.of(site).into_iter().map(|(name, value)| data(name, &value));
         let content = graph.site_tag(site).map(|tag| data("tag", tag)).into_iter().chain(styles).collect();
         writeln!(out, "    <node id=\"{}\"{}", xml_attribute(&graph.name(site)), close("node", content))?;
     }
@@ -231,7 +255,7 @@ fn csv(graph: &Graph, out: &mut dyn Write) -> io::Result<()> {
         .try_fold(0, |next, site| (site <= next).then_some(next.max(site + 1)))
         .is_some();
     let typed = !listed.is_empty() || graph.edges().any(|edge| edge.directed);
-    let heading_names = graph.site("source").is_some() && graph.site("target").is_some();
+    let heading_names = ["source", "target"].iter().all(|&word| graph.sites().any(|site| graph.name(site) == word));
     let wanted = [true, true, tags(graph).next().is_some(), typed || heading_names, !in_order, !in_order];
 
     let mut writer = csv::WriterBuilder::new().comment(Some(b'#')).from_writer(out);

@@ -1,13 +1,11 @@
 //! The solved table of a game, a line for each position.
 
-use std::path::Path;
-
 use serde_json::Value as Json;
 
 use crate::error::Result;
 use crate::game::Game;
 use crate::ground::Position;
-use crate::report::output::write_file_with;
+use crate::report::destination::Destination;
 use crate::report::table::csv_line;
 use crate::report::{json, phrases};
 use crate::study::tablebase::{Entry, Tablebase};
@@ -18,10 +16,9 @@ pub(super) enum Format {
     JsonLines,
 }
 
-pub(super) fn write(game: &Game, from: Option<&Position>, format: Format, path: &Path) -> Result<()> {
-    // The file is opened first, so that a wrong path is found before a long solve.
-    write_file_with(path, |sink| {
-        let table = Tablebase::of(game, from)?;
+pub(super) fn write(game: &Game, from: Option<&Position>, format: Format, file: Destination) -> Result<()> {
+    let table = Tablebase::of(game, from)?;
+    file.stream(|sink| {
         let mut columns = vec!["position", "outcome", "distance", "best_move"];
         columns.extend(table.has_grundy_values().then_some("grundy"));
         columns.extend(game.is_scored().then_some("margin"));

@@ -1,16 +1,21 @@
 //! What long work may use, how it is cancelled, and where it says how far it has come.
 
+mod memory;
+mod ulimit;
+
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, OnceLock, Weak};
 use std::time::{Duration, Instant};
 
+pub(crate) use self::memory::resident_memory;
+pub(crate) use self::ulimit::reserve_address_space;
 use crate::error::{Error, Result};
 use crate::lock::locked;
 
 /// Reading the resident size is a system call, so `check` does it no more often than this.
 const MEMORY_POLL: Duration = Duration::from_millis(20);
 /// An allocation below this is left for the next poll to notice.
-const SMALL_ALLOCATION: u64 = 4 << 20;
+pub(crate) const SMALL_ALLOCATION: u64 = 4 << 20;
 
 /// A handle on one memory limit, one cancel flag and one list of phases. Clones share them.
 #[derive(Clone, Debug, Default)]
@@ -46,14 +51,14 @@ impl Phase {
 }
 
 impl Budget {
-    /// With no limit given, most of the memory that is free.
+    /// With no limit given, most of the memory that the process could get.
     pub fn new(memory: Option<u64>) -> Self {
         Self(Arc::new(Shared { memory: memory.map(OnceLock::from).unwrap_or_default(), ..Shared::default() }))
     }
 
     /// The most bytes that the process may hold.
     pub fn memory(&self) -> u64 {
-        *self.0.memory.get_or_init(most_of_free_memory)
+        *self.0.memory.get_or_init(memory::default_memory)
     }
 
     pub fn cancel(&self) {
@@ -86,7 +91,7 @@ impl Budget {
 
     fn fits(&self, more: u64) -> Result<()> {
         if resident_memory().saturating_add(more) <= self.memory() {
-            return Ok(());
+            return reserve_address_space(more);
         }
         Err(Error::limit(format!("this needs more than the memory limit of {}", in_units(self.memory()))).advise(
             "raise the limit with --memory, or ask about a smaller game with --set or a later position with --at",
@@ -107,40 +112,6 @@ impl Budget {
         let phases = locked(&self.0.phases);
         phases.iter().filter_map(Weak::upgrade).collect()
     }
-}
-
-/// The bytes that this process holds.
-pub(crate) fn resident_memory() -> u64 {
-    // memory-stats sums smaps on Linux, which takes milliseconds once gigabytes are mapped.
-    #[cfg(target_os = "linux")]
-    if let Some(kilobytes) = proc_figure("/proc/self/status", "VmRSS:") {
-        return kilobytes << 10;
-    }
-    memory_stats::memory_stats().map_or(0, |usage| usage.physical_mem as u64)
-}
-
-fn most_of_free_memory() -> u64 {
-    let mut free = 4 << 30;
-    if let Ok(mut system) = sysinfo::System::new() {
-        system.refresh_memory();
-        free = Some(system.available_memory()).filter(|&bytes| bytes > 0).unwrap_or(free);
-        if let Some(group) = system.cgroup_limits() {
-            free = free.min(group.total_memory.saturating_sub(group.rss));
-        }
-    }
-    // Under `ulimit -v`, stacks, allocator arenas and spare capacity count too, so half is all that can be used.
-    #[cfg(target_os = "linux")]
-    if let Some(address_space) = proc_figure("/proc/self/limits", "Max address space") {
-        free = free.min(address_space / 2);
-    }
-    free / 10 * 9
-}
-
-/// The first number after `heading` in a file of `/proc`.
-#[cfg(target_os = "linux")]
-fn proc_figure(path: &str, heading: &str) -> Option<u64> {
-    let text = std::fs::read_to_string(path).ok()?;
-    text.lines().find_map(|line| line.strip_prefix(heading))?.split_whitespace().next()?.parse().ok()
 }
 
 /// A number of bytes as people say it: `1.5 GB`, `250 MB`.
