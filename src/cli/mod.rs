@@ -12,7 +12,6 @@ mod new;
 mod options;
 mod repl;
 mod show;
-#[cfg(unix)]
 mod signals;
 mod solve;
 mod stable;
@@ -108,8 +107,6 @@ impl Exit {
 /// Runs the `torere` program on the arguments of this process.
 #[must_use]
 pub fn run_command_line() -> ExitCode {
-    #[cfg(unix)]
-    signals::tidy_up_when_ended();
     let exit = on_deep_stack(parse_and_run).unwrap_or_else(|error| {
         // A reader that has seen enough, such as `head`, is no failure.
         if output::reader_has_left() {

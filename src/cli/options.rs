@@ -2,7 +2,7 @@
 
 use std::num::NonZeroUsize;
 
-use super::watch;
+use super::{signals, watch};
 use crate::budget::Budget;
 use crate::error::{Error, Result};
 use crate::game::{Context, Remark, Setup};
@@ -67,8 +67,10 @@ pub(super) struct Engine {
 }
 
 impl Engine {
-    /// Starts the threads, the progress line and the Ctrl-C handler.
+    /// Starts the threads, the progress line and the listener for signals.
     pub fn start(&self, has_prompt: bool) -> Result<Context> {
+        let budget = Budget::new(self.memory);
+        signals::heed(&budget, has_prompt);
         rayon::ThreadPoolBuilder::new()
             .num_threads(self.threads.map_or(0, NonZeroUsize::get))
             .stack_size(WORKER_STACK)
@@ -76,8 +78,6 @@ impl Engine {
             .map_err(|cause| {
                 Error::limit(format!("cannot start the threads: {cause}")).advise("ask for fewer with --threads")
             })?;
-        let budget = Budget::new(self.memory);
-        watch::cancel_on_ctrl_c(&budget, has_prompt);
         let mut context = Context::new(budget, !self.no_symmetry);
         if !self.quiet {
             watch::show_progress(&context.budget);

@@ -1,39 +1,14 @@
-//! What goes on beside long work: the progress line, and listening for Ctrl-C.
+//! The progress line, which is drawn beside long work.
 
 use std::io::IsTerminal;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use super::Exit;
 use crate::budget::{self, Budget, Phase};
-use crate::error::ErrorKind;
-use crate::report::{destination, output, words};
+use crate::report::{output, words};
 
 const TICK: Duration = Duration::from_millis(125);
 /// Work that ends sooner than this shows nothing.
 const PATIENCE: Duration = Duration::from_millis(400);
-/// How long work has to tidy up after Ctrl-C. It may never notice, if it is waiting on a pipe.
-const GRACE: Duration = Duration::from_millis(1500);
-
-/// Ctrl-C asks the work to stop, and the process ends if it is not heeded. At a prompt, that takes another
-/// Ctrl-C, once the work has had its time.
-pub(super) fn cancel_on_ctrl_c(budget: &Budget, has_prompt: bool) {
-    let budget = budget.clone();
-    let mut asked = Instant::now();
-    // Without a handler Ctrl-C still ends the process, so a failure to set one needs no report.
-    let _ = ctrlc::set_handler(move || {
-        if !budget.check().is_err_and(|error| error.kind() == ErrorKind::Interrupted) {
-            asked = Instant::now();
-        }
-        budget.cancel();
-        if !has_prompt {
-            std::thread::sleep(GRACE);
-        }
-        if asked.elapsed() >= if has_prompt { 2 * GRACE } else { GRACE } {
-            output::end_status();
-            destination::abandon_drafts(|| std::process::exit(Exit::Interrupted.code().into()));
-        }
-    });
-}
 
 /// Keeps a line on a terminal that says how far the work has come.
 pub(super) fn show_progress(budget: &Budget) {
