@@ -42,6 +42,15 @@ pub(crate) fn reserve_address_space(bytes: u64) -> Result<()> {
         .advise("raise that limit, or ask for fewer --threads or about a smaller game"))
 }
 
+/// glibc maps 64 MB for the arena of each thread, which alone can use up `ulimit -v`. Call it before any thread starts.
+pub(crate) fn fit_allocator_to_ulimit() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    if let [_, Some(address_space)] = *LIMITS {
+        // SAFETY: it takes two integers, and only bounds how many arenas are made from now on.
+        unsafe { libc::mallopt(libc::M_ARENA_MAX, (address_space >> 30).clamp(1, 1024) as i32) };
+    }
+}
+
 /// The first number of a row. `None` if it is `unlimited`.
 fn figure(file: &str, row: &str) -> Option<u64> {
     let text = std::fs::read_to_string(format!("/proc/self/{file}")).ok()?;

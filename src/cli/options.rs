@@ -3,7 +3,7 @@
 use std::num::NonZeroUsize;
 
 use super::{signals, watch};
-use crate::budget::Budget;
+use crate::budget::{self, Budget};
 use crate::error::{Error, Result};
 use crate::game::{Context, Remark, Setup};
 use crate::report::output;
@@ -69,6 +69,7 @@ pub(super) struct Engine {
 impl Engine {
     /// Starts the threads, the progress line and the listener for signals.
     pub fn start(&self, has_prompt: bool) -> Result<Context> {
+        budget::fit_allocator_to_ulimit();
         let budget = Budget::new(self.memory);
         signals::heed(&budget, has_prompt);
         rayon::ThreadPoolBuilder::new()
