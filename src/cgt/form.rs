@@ -67,7 +67,7 @@ impl Form {
         let text = self.text_up_to(LONGEST_TEXT)?;
         if text.len() > LONGEST_TEXT {
             let limit = LONGEST_TEXT >> 20;
-            return Err(Error::limit(format!("this value is too long to write out: the limit is {limit} MB"))
+            return Err(Error::limit(format!("this value is too long to write out: the limit is {limit} MiB"))
                 .advise("it can still be compared, and has a `temperature` and a `mean`"));
         }
         Ok(text)
@@ -132,7 +132,7 @@ impl Form {
     }
 }
 
-/// What [`Form::to_text`] gives; where that is too long, its beginning and then `...`.
+/// What [`Form::to_text`] gives; where that is too long, its beginning and then `...`, which only a message may show.
 impl fmt::Display for Form {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let text = self.to_text().or_else(|_| self.text_up_to(200).map(|beginning| beginning + "..."));

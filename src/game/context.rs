@@ -2,11 +2,12 @@
 
 use std::sync::{Arc, Mutex};
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::budget::{self, Budget};
 use crate::error::Result;
 use crate::lock::locked;
+use crate::rules::Value;
 
 /// Reading and evaluating recurse as deeply as the rules nest. Only the pages that are touched cost memory.
 const STACK: usize = 64 << 20;
@@ -34,6 +35,7 @@ pub(crate) struct Context {
     /// Whether proved symmetries may be used.
     pub symmetry: bool,
     listener: Option<Arc<Listener>>,
+    pipes: Arc<Mutex<FxHashMap<String, Value>>>,
 }
 
 struct Listener {
@@ -45,7 +47,16 @@ struct Listener {
 
 impl Context {
     pub fn new(budget: Budget, symmetry: bool) -> Self {
-        Self { budget, symmetry, listener: None }
+        Self { budget, symmetry, listener: None, pipes: Arc::default() }
+    }
+
+    /// A pipe can be read only once, but a game is opened again for each variant that is compared or chosen.
+    pub(super) fn piped(&self, path: &str, read: impl FnOnce() -> Result<Value>) -> Result<Value> {
+        let mut pipes = locked(&self.pipes);
+        if !pipes.contains_key(path) {
+            pipes.insert(path.to_owned(), read()?);
+        }
+        Ok(pipes[path].clone())
     }
 
     /// Passes on the remarks that matter at least as much as `least`.

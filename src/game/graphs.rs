@@ -3,16 +3,15 @@
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
-use rustc_hash::FxHashMap;
-
 use super::{Context, Game, Setup};
 use crate::error::{Error, Result};
 use crate::graph::{self, Graph, Vertex, files};
-use crate::ground::{Code, Play, Position};
+use crate::ground::{Play, Position};
 use crate::rules::front::{Rulebook, bundled};
 use crate::rules::{Name, Rules, Value};
 use crate::solve::Verdict;
 use crate::space::PositionGraph;
+use crate::text::as_saved;
 
 pub(crate) fn position_graph(game: &Game) -> Result<Graph> {
     named(game, game.space()?.graph(&|_| true)?)
@@ -79,12 +78,9 @@ impl Exchange {
     pub fn new(rules: &Rules) -> Self {
         let mut exchange = Self { players: [0, 1].map(|player| rules.program().players[player]), slots: Vec::new() };
         for field in rules.fields() {
-            let written = |slot| field.indices(slot).iter().map(Value::to_string).collect::<Vec<_>>();
-            let by_indices: FxHashMap<_, _> = field.slots.clone().map(|slot| (written(slot), slot)).collect();
             for slot in field.slots.clone() {
-                let indices: Vec<_> =
-                    field.indices(slot).iter().map(|index| exchange.value(index).to_string()).collect();
-                exchange.slots.push(by_indices.get(&indices).copied());
+                let indices: Vec<_> = field.indices(slot).iter().map(|index| exchange.value(index)).collect();
+                exchange.slots.push(field.find(&indices));
             }
         }
         exchange
@@ -102,13 +98,7 @@ impl Exchange {
     /// `None` if a domain lacks an exchanged value. A slot that only one player has stays where it is.
     pub fn twin(&self, rules: &Rules, position: &Position) -> Option<Position> {
         let code = |(slot, source): (usize, &Option<usize>)| {
-            let value = self.value(rules.slot_value(position, source.unwrap_or(slot)));
-            let domain = rules.domain(slot);
-            let unchanged = position.slots[source.unwrap_or(slot)];
-            if domain.get(unchanged as usize) == Some(&value) {
-                return Some(unchanged);
-            }
-            domain.iter().position(|other| *other == value).map(|code| code as Code)
+            rules.code(slot, &self.value(rules.slot_value(position, source.unwrap_or(slot))))
         };
         Some(Position {
             slots: self.slots.iter().enumerate().map(code).collect::<Option<_>>()?,
@@ -131,17 +121,17 @@ pub(crate) fn graph_of(game: &Game, text: &str, at: &Position) -> Result<Arc<Gra
 /// A plain name is an expression, whatever files there are. A word with a dot or a slash is a file, even a missing one.
 fn is_file_name(text: &str) -> bool {
     let is_word = |punctuation: &str| text.chars().all(|c| c.is_alphanumeric() || punctuation.contains(c));
-    !is_word("_") && (Path::new(text).is_file() || is_word("_-./\\ ") && text.contains(['.', '/']))
+    !is_word("_") && (as_saved(Path::new(text)).is_file() || is_word("_-./\\ ") && text.contains(['.', '/']))
 }
 
 /// A graph with no game around it: an expression, a graph file, or the board of a rule file.
 pub(crate) fn open_graph(text: &str, context: &Context) -> Result<Arc<Graph>> {
-    let is_bundled = bundled().any(|(name, _)| name == text) && !Path::new(text).is_file();
+    let is_bundled = bundled().any(|(name, _)| name == text) && !as_saved(Path::new(text)).is_file();
     if is_bundled || Path::new(text).extension().is_some_and(|extension| extension == "game") {
         let game = Game::open(text, &Setup::default(), context)?;
         return game.rules().board().cloned().ok_or_else(|| Error::input(format!("`{text}` has no board")));
     }
-    if Path::new(text).is_file() {
+    if as_saved(Path::new(text)).is_file() {
         return files::load(Path::new(text), &context.budget).map(Arc::new);
     }
     let green = Setup { rules: vec!["pieces green".into()], ..Setup::default() };

@@ -51,15 +51,27 @@ pub(super) struct Found {
 
 impl Game {
     pub fn new(name: &str, program: Arc<Program>, settings: Settings, context: &Context) -> Result<Self> {
-        Ok(Self(Arc::new(Loaded {
+        Ok(Self::of(name, Rules::new(program, settings, &context.budget)?, context))
+    }
+
+    fn of(name: &str, rules: Rules, context: &Context) -> Self {
+        Self(Arc::new(Loaded {
             name: name.into(),
-            rules: Arc::new(Rules::new(program, settings, &context.budget)?),
+            rules: Arc::new(rules),
             context: context.clone(),
             ground: Lazy::default(),
             machine: Lazy::default(),
             found: Found::default(),
             reloads: Mutex::default(),
-        })))
+        }))
+    }
+
+    /// The same game, with its answers so far, under a setup that only defines more names.
+    pub fn with_more_definitions(&self, setup: &super::Setup) -> Result<Self> {
+        let program = self.program().rulebook().program(&setup.variants, &setup.rules)?;
+        let game = Self::of(self.name(), self.rules().with_more_definitions(program), self.context());
+        game.keep_answers_of(self);
+        Ok(game)
     }
 
     /// The same rules with some params replaced. Nothing is read or resolved again.
@@ -208,7 +220,7 @@ impl Game {
     }
 
     /// Takes over what is known of a game that is played exactly like this one.
-    pub fn keep_answers_of(&self, earlier: &Self) {
+    fn keep_answers_of(&self, earlier: &Self) {
         self.0.ground.copy(&earlier.0.ground);
         self.0.machine.copy(&earlier.0.machine);
         self.found().regions.copy(&earlier.found().regions);

@@ -11,6 +11,7 @@ use crate::rules::expr::{Expr, ExprKind};
 use crate::rules::front::Rulebook;
 use crate::rules::{AskedAt, Name, Program, Settings, Value};
 use crate::source::Source;
+use crate::text::as_saved;
 
 const NO_GAME: &str = "no game";
 
@@ -73,24 +74,38 @@ fn parameter(game: &str, program: &Arc<Program>, text: &str, context: &Context) 
     };
     let name = program.param_named(name.trim())?;
     let written = written.trim();
+    let is_file = names_a_file(written);
     let source = Source::new(
         format!("--set {name}"),
-        if names_a_file(written) { format!("load({})", Value::from(written.to_owned())) } else { written.to_owned() },
+        if is_file { format!("load({})", Value::from(written.to_owned())) } else { written.to_owned() },
     );
-    let expr = program.resolve(&source, &[])?;
-    if let ExprKind::Literal(value) = expr.kind {
+    let expr = program.resolve(&source, &[]);
+    if let Ok(Expr { kind: ExprKind::Literal(value), .. }) = &expr
+        && !matches!(value, Value::Text(_))
+    {
+        return Ok((name, value.clone()));
+    }
+    let before = match Game::new(game, Arc::clone(program), Settings::default(), context) {
+        Err(error) if error.kind() == ErrorKind::Interrupted => return Err(error),
+        before => before,
+    };
+    let is_word = expr.as_ref().map_or(true, |expr| is_file || matches!(expr.kind, ExprKind::Literal(_)));
+    if let (true, Ok(before)) = (is_word, &before)
+        && let Some(value) = before.rules().read_setting(name, written, expr.is_ok() && !is_file)?
+    {
         return Ok((name, value));
     }
-    let value = match Game::new(game, Arc::clone(program), Settings::default(), context) {
-        Ok(before) => before.value_of(&expr, &[], before.start())?,
-        Err(error) if error.kind() == ErrorKind::Interrupted => return Err(error),
+    let expr = expr?;
+    let evaluate = || match before {
+        Ok(before) => before.unprinted_value_of(&expr, &[], before.start()),
         // The default may be the very thing that stops the game from loading.
         Err(error) => {
             let blank = Game::blank(context)?;
-            blank.value_of(&blank.program().resolve(&source, &[]).map_err(|_| error)?, &[], blank.start())?
+            blank.unprinted_value_of(&blank.program().resolve(&source, &[]).map_err(|_| error)?, &[], blank.start())
         }
     };
-    Ok((name, value))
+    let is_pipe = is_file && !as_saved(Path::new(written)).is_file();
+    Ok((name, if is_pipe { context.piped(written, evaluate)? } else { evaluate()? }))
 }
 
 /// Whether a setting such as `on=petersen.g6` stands for `load("petersen.g6")`. No expression ends in an extension.
@@ -100,7 +115,7 @@ fn names_a_file(written: &str) -> bool {
             && extension.starts_with(char::is_alphabetic)
             && extension.chars().all(char::is_alphanumeric)
     });
-    has_extension || written.contains('/') && Path::new(written).is_file()
+    has_extension || written.contains('/') && as_saved(Path::new(written)).metadata().is_ok_and(|file| !file.is_dir())
 }
 
 #[cfg(test)]

@@ -14,7 +14,15 @@ use crate::solve::{self, Outcome, SolutionCount};
 
 impl Game {
     /// The value of an expression that was resolved against this game's program, with these as its first locals.
+    /// It can be printed whole.
     pub fn value_of(&self, expr: &Expr, locals: &[Value], at: &Position) -> Result<Value> {
+        let value = self.unprinted_value_of(expr, locals, at)?;
+        value.check_printable().map_err(|error| error.at(&expr.span))?;
+        Ok(value)
+    }
+
+    /// The same for a value that is only used or drawn, and so may be too long to write out.
+    pub fn unprinted_value_of(&self, expr: &Expr, locals: &[Value], at: &Position) -> Result<Value> {
         rules::evaluate(&self.asked_at(at), expr, locals, at)
     }
 

@@ -2,15 +2,13 @@
 
 use std::sync::{Arc, Mutex};
 
-use indexmap::IndexSet;
 use num_bigint::BigUint;
-use rustc_hash::FxBuildHasher;
 
 use super::Game;
 use crate::error::{Error, ErrorKind, Result};
 use crate::ground::Position;
 use crate::lock::locked;
-use crate::rules::{Move, Value};
+use crate::rules::{Equal, Move, Value, distinct};
 use crate::solve::group::{Counter, Counters, Line, Obstacle, PermutationPuzzle};
 use crate::solve::{Outcome, SolutionCount};
 
@@ -61,8 +59,10 @@ fn recognise(game: &Game, at: &Position) -> Result<Recognised> {
 
 fn counters(game: &Game, at: &Position) -> Counters {
     let rules = game.rules();
-    let mut kinds = IndexSet::<&Value, FxBuildHasher>::default();
-    let held = (0..at.slots.len()).map(|slot| kinds.insert_full(rules.slot_value(at, slot)).0 as Counter).collect();
+    let values = (0..at.slots.len()).map(|slot| rules.slot_value(at, slot));
+    let kinds = distinct(values.clone());
+    let kind_of = |value| kinds.get_index_of(&Equal(value));
+    let held = values.filter_map(kind_of).map(|kind| kind as Counter).collect();
     let mut codes: Vec<Vec<_>> = Vec::new();
     for slot in 0..at.slots.len() {
         let domain = rules.domain(slot);
@@ -71,7 +71,7 @@ fn counters(game: &Game, at: &Position) -> Counters {
             continue;
         }
         codes.push(vec![None; kinds.len()]);
-        for (code, kind) in (0..).zip(domain).filter_map(|(code, value)| Some((code, kinds.get_index_of(value)?))) {
+        for (code, kind) in (0..).zip(domain).filter_map(|(code, value)| Some((code, kind_of(value)?))) {
             codes[slot][kind].get_or_insert(code);
         }
     }

@@ -12,13 +12,21 @@ use crate::text::composed;
 impl Session {
     pub(super) fn run(&mut self, line: &str) -> Result<()> {
         let line = composed(line.trim());
+        let text = without_comment(&line);
+        if text.is_empty() {
+            return Ok(());
+        }
+        if self.define(text) {
+            // Tab has to offer the new name.
+            return if self.is_interactive { self.catch_up() } else { Ok(()) };
+        }
+        self.catch_up()?;
         match line.strip_prefix(':') {
             Some(command) => {
                 let (name, argument) = command.split_once(char::is_whitespace).unwrap_or((command, ""));
                 (commands::named(name)?.run)(self, without_comment(argument))
             }
-            None if without_comment(&line).is_empty() => Ok(()),
-            None => self.interpret(without_comment(&line)),
+            None => self.interpret(text),
         }
     }
 

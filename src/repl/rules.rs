@@ -7,9 +7,10 @@ use crate::game::{Context, Game, Setup};
 use crate::report::table::Format;
 use crate::report::{compare, output, phrases, stable, words};
 use crate::rules::Builtin;
-use crate::rules::front::{Rulebook, bundled};
+use crate::rules::front::{Additions, Rulebook, bundled};
 use crate::source::Source;
 use crate::study::compare::Comparison;
+use crate::syntax::token::code;
 use crate::syntax::tree::{DeclarationKind, Setting};
 use crate::syntax::{parse_declarations, parse_settings};
 
@@ -75,8 +76,9 @@ impl Session {
     pub(super) fn set(&mut self, argument: &str) -> Result<()> {
         self.need_game()?;
         if argument.is_empty() {
-            let mut lines: Vec<_> =
-                self.game.params()?.iter().map(|(name, value)| format!("{name} = {}", value.brief())).collect();
+            let params = self.game.params()?;
+            params.iter().try_for_each(|(_, value)| value.check_printable())?;
+            let mut lines: Vec<_> = params.iter().map(|(name, value)| format!("{name} = {value}")).collect();
             lines.extend(self.setup.all.then(|| "all".into()));
             return output::print_line(&if lines.is_empty() {
                 "This game has no params.".into()
@@ -122,9 +124,25 @@ impl Session {
             self.change(setup)?;
             return self.echo_position();
         }
-        let game = self.game_under(&setup)?;
-        game.keep_answers_of(&self.game);
-        (self.game, self.setup) = (game, setup);
+        self.game = self.game.with_more_definitions(&setup)?;
+        self.setup = setup;
+        Ok(())
+    }
+
+    /// Takes in a sound definition of a new name, without making the game anew. Tells whether the text is one.
+    pub(super) fn define(&mut self, text: &str) -> bool {
+        let is_definition = code(text).next().is_some_and(|token| matches!(token.text, "let" | "measure"));
+        let is_admitted =
+            is_definition && self.additions.get_or_insert_with(|| Additions::to(self.game.program())).admit(text);
+        self.setup.rules.extend(is_admitted.then(|| text.into()));
+        is_admitted
+    }
+
+    /// Brings the game up to date with the definitions that have been taken in.
+    pub(super) fn catch_up(&mut self) -> Result<()> {
+        if self.additions.take().is_some() {
+            self.game = self.game.with_more_definitions(&self.setup)?;
+        }
         Ok(())
     }
 

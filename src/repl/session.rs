@@ -10,6 +10,7 @@ use crate::report::style::{FAINT, paint};
 use crate::report::words::counted;
 use crate::report::{output, phrases, picture};
 use crate::rules::Move;
+use crate::rules::front::Additions;
 
 #[expect(clippy::struct_excessive_bools, reason = "they are independent of each other")]
 pub(crate) struct Session {
@@ -20,6 +21,8 @@ pub(crate) struct Session {
     /// A file that has failed to load since, which `:reload` tries again.
     pub(super) unloaded: Option<(String, Setup)>,
     pub(super) game: Game,
+    /// Definitions that the setup has, and the game not yet.
+    pub(super) additions: Option<Additions>,
     /// Never empty. The last step is the current position.
     pub(super) trail: Vec<Visit>,
     pub(super) versus: bool,
@@ -60,6 +63,7 @@ impl Session {
             setup,
             unloaded: None,
             game,
+            additions: None,
             trail,
             versus: false,
             is_large: false,

@@ -42,12 +42,14 @@ pub(crate) fn kind(play: Play) -> &'static str {
 
 /// Which game an answer is about, and at which position.
 pub(crate) fn game(game: &Game, at: &Position) -> Result<Map<String, Json>> {
+    let params = game.params()?;
+    params.iter().try_for_each(|(_, value)| value.check_printable())?;
     Ok(object(json!({
         "game": game.name(),
         "title": game.title(),
         "kind": kind(game.play()),
         "variants": game.program().variant_names(),
-        "params": named(&game.params()?),
+        "params": named(&params),
         "all": game.takes_all(),
         "position": game.notation(at),
         "mover": game.rules().mover(at).map(Name::as_str),

@@ -12,14 +12,13 @@ use crate::game::Game;
 use crate::game::values::{Breakdown, GameValue, breakdown};
 use crate::ground::{Position, SlotId};
 
-const LONGEST_VALUE: usize = 300;
 const MOST_COMPONENTS: usize = 20;
 const MOST_SLOTS: usize = 12;
 
 /// A paragraph; empty if the position has no value, or one that would take long to find.
 pub(crate) fn text(game: &Game, at: &Position) -> Result<String> {
     let Some(Breakdown { value, components }) = breakdown(game, at)? else { return Ok(String::new()) };
-    let shown = paint(STRONG, abridged(&value));
+    let shown = paint(STRONG, written(&value));
     let mut text = match value {
         GameValue::Grundy(_) => format!("The Grundy value is {shown}.\n"),
         GameValue::Form(form) => format!("The value is {shown}{}.\n", heat(game, form)?),
@@ -27,7 +26,7 @@ pub(crate) fn text(game: &Game, at: &Position) -> Result<String> {
     if components.len() > 1 {
         let mut table = Table::default();
         for (slots, value) in components.iter().take(MOST_COMPONENTS) {
-            table.push([place(game, slots), abridged(value)]);
+            table.push([place(game, slots), written(value)]);
         }
         text.extend(["It is the sum of ", &counted(components.len(), "component"), ":\n", &table.aligned(2)]);
         if components.len() > MOST_COMPONENTS {
@@ -58,14 +57,11 @@ pub(crate) fn json(game: &Game, at: &Position) -> Result<Map<String, Json>> {
     Ok(json)
 }
 
-fn abridged(value: &GameValue) -> String {
-    let text = match value {
+/// The rest of the report stands without a value that is past the limit.
+fn written(value: &GameValue) -> String {
+    match value {
         GameValue::Grundy(grundy) => grundy.to_string(),
-        GameValue::Form(form) => form.to_string(),
-    };
-    match text.get(..LONGEST_VALUE).filter(|_| text.len() > LONGEST_VALUE) {
-        Some(beginning) => format!("{beginning}... (`eval` prints it whole)"),
-        None => text,
+        GameValue::Form(form) => form.to_text().unwrap_or_else(|_| "too long to write out".into()),
     }
 }
 

@@ -10,6 +10,7 @@ use crate::budget::Budget;
 use crate::error::{Error, Result};
 use crate::graph::{Cell, EdgeId, Graph, Grid, Vertex};
 
+#[derive(Clone)]
 pub(super) struct Board {
     pub graph: Arc<Graph>,
     pub sites: List,

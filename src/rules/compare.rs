@@ -3,11 +3,52 @@
 use std::cmp::Ordering;
 use std::mem::discriminant;
 
+use indexmap::{Equivalent, IndexSet};
+use rustc_hash::FxBuildHasher;
+
 use super::Rules;
 use super::builtin::as_form;
 use super::name::Name;
 use super::value::Value;
 use crate::error::{Error, Result};
+
+/// Looks a value, or a row of values, up by the language's `==`, which sees neither an edge's tag nor which of its ends
+/// is written first. Values of different kinds are merely unequal.
+#[derive(Hash)]
+pub(crate) struct Equal<'v, T: ?Sized>(pub &'v T);
+
+impl Equivalent<Value> for Equal<'_, Value> {
+    #[inline]
+    fn equivalent(&self, other: &Value) -> bool {
+        match (self.0, other) {
+            (Value::Edge(a), Value::Edge(b)) => a.place() == b.place(),
+            (Value::List(a), Value::List(b)) => all_equal(a, b),
+            (a, b) => a == b,
+        }
+    }
+}
+
+impl Equivalent<Box<[Value]>> for Equal<'_, [Value]> {
+    #[inline]
+    fn equivalent(&self, other: &Box<[Value]>) -> bool {
+        all_equal(self.0, other)
+    }
+}
+
+fn all_equal(a: &[Value], b: &[Value]) -> bool {
+    std::ptr::eq(a, b) || a.len() == b.len() && a.iter().zip(b).all(|(a, b)| Equal(a).equivalent(b))
+}
+
+/// The first of each group of equal values, in order.
+pub(crate) fn distinct<'v>(values: impl IntoIterator<Item = &'v Value>) -> IndexSet<Value, FxBuildHasher> {
+    let mut firsts = IndexSet::default();
+    for value in values {
+        if !firsts.contains(&Equal(value)) {
+            firsts.insert(value.clone());
+        }
+    }
+    firsts
+}
 
 /// Lists of one length are compared up to their first difference.
 pub(super) fn equal(a: &Value, b: &Value) -> Result<bool> {
@@ -27,7 +68,7 @@ pub(super) fn equal(a: &Value, b: &Value) -> Result<bool> {
         }
         (Graph(_), Graph(_)) => Err(Error::input("graphs cannot be compared")
             .advise("compare facts about them, such as `order`, `size` or `edges_of`")),
-        _ if discriminant(a) == discriminant(b) => Ok(a == b),
+        _ if discriminant(a) == discriminant(b) => Ok(Equal(a).equivalent(b)),
         (Symbol(_), List(_) | Text(_)) | (List(_) | Text(_), Symbol(_)) => Err(mismatch(a, b)),
         (Symbol(_), _) | (_, Symbol(_)) | (Number(_), Form(_) | Grundy(_)) | (Form(_) | Grundy(_), Number(_)) => {
             Ok(false)

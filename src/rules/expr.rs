@@ -45,6 +45,8 @@ pub(crate) enum ExprKind {
     /// Values that become locals one after another, and the expression that sees them.
     Let(Vec<Expr>, Box<Expr>),
     With(Box<With>),
+    /// What `all` asks of an implied state, given by its place in `Program::states`: that it holds what is implied.
+    AsImplied(usize),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

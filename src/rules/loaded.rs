@@ -7,13 +7,14 @@ use super::eval::{Evaluator, Memo};
 use super::expr::{Statement, StatementKind};
 use super::name::Name;
 use super::oracle::Settings;
+use super::precedence::Precedence;
 use super::program::Program;
 use super::state::{Domain, Field};
 use super::value::Value;
 use crate::budget::Budget;
 use crate::error::{Error, Result};
 use crate::graph::Graph;
-use crate::ground::Position;
+use crate::ground::{Code, Position};
 use crate::source::Span;
 
 pub(crate) struct Rules {
@@ -32,8 +33,7 @@ pub(crate) struct Rules {
     pub(super) memos: Mutex<Vec<Memo<Value>>>,
     /// For each `let` of statements, whether it can come to a `choose`.
     choosing: Vec<OnceLock<bool>>,
-    /// For each move, those that are preferred to it, directly or not.
-    pub(super) superiors: Vec<Vec<usize>>,
+    pub(super) precedence: Precedence,
 }
 
 impl Rules {
@@ -47,7 +47,7 @@ impl Rules {
         let mut rules = Self {
             constants: vec![OnceLock::new(); program.definitions.len()],
             choosing: vec![OnceLock::new(); program.procedures.len()],
-            superiors: superiors(&program),
+            precedence: Precedence::new(&program),
             budget: budget.clone(),
             board: None,
             fields: Vec::new(),
@@ -65,6 +65,26 @@ impl Rules {
         let starts = Evaluator::new(&rules, None).starts(layout.initial)?;
         rules.starts = starts;
         Ok(rules)
+    }
+
+    /// The same game under a program that only defines more names. Nothing is evaluated, so no file is read again.
+    pub fn with_more_definitions(&self, program: Arc<Program>) -> Self {
+        let mut constants = self.constants.clone();
+        constants.resize(program.definitions.len(), OnceLock::new());
+        Self {
+            program,
+            constants,
+            memos: Mutex::default(),
+            settings: self.settings.clone(),
+            budget: self.budget.clone(),
+            board: self.board.clone(),
+            fields: self.fields.clone(),
+            starts: self.starts.clone(),
+            domains: self.domains.clone(),
+            params: self.params.clone(),
+            choosing: self.choosing.clone(),
+            precedence: self.precedence.clone(),
+        }
     }
 
     pub fn program(&self) -> &Arc<Program> {
@@ -101,9 +121,14 @@ impl Rules {
         &self.fields
     }
 
-    /// By place in `Position::slots`, as are the next two.
+    /// By place in `Position::slots`, as are the next three.
     pub fn domain(&self, slot: usize) -> &[Value] {
         &self.domains[slot].values
+    }
+
+    /// `None` if the slot cannot hold the value.
+    pub fn code(&self, slot: usize, value: &Value) -> Option<Code> {
+        self.domains[slot].code(value)
     }
 
     pub fn slot_value(&self, position: &Position, slot: usize) -> &Value {
@@ -130,7 +155,7 @@ impl Rules {
     }
 
     /// `empty`, the players and the pieces.
-    pub(super) fn symbols(&self) -> impl Iterator<Item = Name> {
+    pub(super) fn symbols(&self) -> impl Iterator<Item = Name> + Clone {
         [Name::EMPTY].into_iter().chain(self.program.players.iter().chain(&self.program.pieces).copied())
     }
 
@@ -171,21 +196,4 @@ impl Rules {
             _ => false,
         }
     }
-}
-
-fn superiors(program: &Program) -> Vec<Vec<usize>> {
-    let above = |rule: usize| {
-        let prefers = program.prefers.iter().filter(move |prefer| prefer.over.contains(&rule));
-        prefers.flat_map(|prefer| prefer.preferred.iter().copied())
-    };
-    let closure = |rule: usize| {
-        let mut found: indexmap::IndexSet<usize> = above(rule).collect();
-        let mut next = 0;
-        while let Some(&superior) = found.get_index(next) {
-            found.extend(above(superior));
-            next += 1;
-        }
-        found.into_iter().collect()
-    };
-    (0..program.moves.len()).map(closure).collect()
 }

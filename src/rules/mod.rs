@@ -13,6 +13,7 @@ mod name;
 mod notation;
 mod oracle;
 mod play;
+mod precedence;
 pub(crate) mod program;
 #[cfg(test)]
 pub(crate) mod random;
@@ -20,6 +21,7 @@ mod state;
 mod value;
 
 pub(crate) use builtin::{Builtin, Query};
+pub(crate) use compare::{Equal, distinct};
 pub(crate) use eval::{Call, Failure, Grounding, Playbook, Step, evaluate, failure, witness};
 pub(crate) use loaded::Rules;
 pub(crate) use name::Name;

@@ -26,6 +26,7 @@ pub(crate) struct Program {
     pub moves: Vec<Procedure>,
     /// As written: not closed under transitivity, and free of cycles.
     pub prefers: Vec<Prefer>,
+    /// In the order of their moves.
     pub forbids: Vec<Forbid>,
     /// In the order in which they are tried.
     pub ends: Vec<EndRule>,
@@ -34,6 +35,14 @@ pub(crate) struct Program {
     pub measures: Vec<usize>,
     /// Only those that this file states for exactly this variant.
     pub expects: Vec<Expect>,
+}
+
+impl Program {
+    /// Those of one move, given by its place in [`Program::moves`].
+    pub fn forbids_of(&self, rule: usize) -> impl Iterator<Item = &Forbid> {
+        let from = self.forbids.partition_point(|forbid| forbid.rule < rule);
+        self.forbids[from..].iter().take_while(move |forbid| forbid.rule == rule)
+    }
 }
 
 /// A `param`, `let` or `measure`.
@@ -53,6 +62,13 @@ pub(crate) struct Procedure {
     pub body: Vec<Statement>,
 }
 
+impl Procedure {
+    /// How many arguments a move has before any `choose`.
+    pub fn arity(&self) -> usize {
+        self.binders.iter().map(|binder| binder.names.len()).sum()
+    }
+}
+
 pub(crate) struct State {
     pub name: Name,
     /// Of the name.
@@ -61,6 +77,8 @@ pub(crate) struct State {
     pub indices: Vec<Binder>,
     pub domain: Expr,
     pub initial: Expr,
+    /// Whether `initial` reads the rest of the position, and holds wherever a start or a notation says nothing else.
+    pub is_implied: bool,
 }
 
 pub(crate) enum Start {

@@ -5,19 +5,21 @@ use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use indexmap::IndexSet;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxBuildHasher;
 
-use super::compare::equal;
+use super::compare::{Equal, distinct, equal};
 use super::name::Name;
 use super::notation::Style;
 use super::value::{List, Value};
 use crate::ground::Code;
 
 /// One `state` declaration.
+#[derive(Clone)]
 pub(crate) struct Field {
     pub name: Name,
     /// Its places in `Position::slots`.
     pub slots: Range<usize>,
+    pub is_implied: bool,
     pub(super) indices: IndexSet<Box<[Value]>, FxBuildHasher>,
     pub(super) style: OnceLock<Style>,
 }
@@ -28,8 +30,9 @@ impl Field {
         &self.indices[slot - self.slots.start]
     }
 
-    pub(super) fn find(&self, indices: &[Value]) -> Option<usize> {
-        self.indices.get_index_of(indices).map(|place| self.slots.start + place)
+    /// The slot with these indices.
+    pub fn find(&self, indices: &[Value]) -> Option<usize> {
+        self.indices.get_index_of(&Equal(indices)).map(|place| self.slots.start + place)
     }
 
     /// `cell[a1]`, whether or not there is such a slot.
@@ -47,7 +50,7 @@ pub(super) struct Domain {
     /// The first value, if they are consecutive rising integers.
     pub first: Option<i64>,
     /// Empty where `first` gives the codes.
-    codes: FxHashMap<Value, Code>,
+    codes: IndexSet<Value, FxBuildHasher>,
     /// One value of each kind.
     kinds: Vec<Value>,
 }
@@ -59,22 +62,17 @@ impl Domain {
         });
         if let Some(low) = first {
             let values = list.clone();
-            let codes = FxHashMap::default();
+            let codes = IndexSet::default();
             return Arc::new(Self { values, first, codes, kinds: vec![low.into()] });
         }
-        let mut values = Vec::new();
-        let mut codes = FxHashMap::default();
+        let codes = distinct(list.iter());
         let mut kinds = Vec::<Value>::new();
-        for value in list.iter() {
-            codes.entry(value.clone()).or_insert_with(|| {
-                values.push(value.clone());
-                values.len() as Code - 1
-            });
+        for value in &codes {
             if kinds.iter().all(|kind| discriminant(kind) != discriminant(value)) {
                 kinds.push(value.clone());
             }
         }
-        Arc::new(Self { values: values.into(), first, codes, kinds })
+        Arc::new(Self { values: codes.iter().cloned().collect(), first, codes, kinds })
     }
 
     pub fn size(&self) -> u32 {
@@ -84,7 +82,7 @@ impl Domain {
     pub fn code(&self, value: &Value) -> Option<Code> {
         match self.first {
             Some(first) => Code::try_from(value.to_i64()?.checked_sub(first)?).ok().filter(|&code| code < self.size()),
-            None => self.codes.get(value).copied(),
+            None => self.codes.get_index_of(&Equal(value)).map(|code| code as Code),
         }
     }
 

@@ -5,11 +5,15 @@ use std::hash::{Hash, Hasher};
 use std::ops::Deref;
 use std::sync::Arc;
 
+use rustc_hash::FxHashSet;
+
 use super::name::Name;
 use crate::cgt::{Dyadic, Form, Grundy};
+use crate::error::Result;
 use crate::graph::Graph;
 
-/// `==` on this type tells whether two values are the very same; the language's own `==` is in `compare`.
+/// `==` on this type holds only if no rule could tell the two apart, so a value is fit to be the key of a cache. The
+/// language's own `==` is coarser: see [`Equal`](super::compare::Equal).
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Value {
     Number(Dyadic),
@@ -26,8 +30,7 @@ pub(crate) enum Value {
     Grundy(Arc<Grundy>),
 }
 
-/// An edge is known by its ends, so that it means the same in a graph and in the board made of it.
-#[derive(Debug)]
+#[derive(Debug, PartialEq, Eq)]
 pub(crate) struct Edge {
     pub ends: [Name; 2],
     pub directed: bool,
@@ -93,6 +96,22 @@ impl Value {
             Self::List(list) => format!("[{}]", list.iter().map(Self::plain).collect::<Vec<_>>().join(", ")),
             _ => self.to_string(),
         }
+    }
+
+    /// Refuses a result that could not be printed whole.
+    pub fn check_printable(&self) -> Result<()> {
+        let mut checked = FxHashSet::default();
+        let mut pending = vec![std::slice::from_ref(self)];
+        while let Some(values) = pending.pop() {
+            for value in values {
+                match value {
+                    Self::List(items) => pending.push(items),
+                    Self::Form(form) if checked.insert(*form) => drop(form.to_text()?),
+                    _ => {}
+                }
+            }
+        }
+        Ok(())
     }
 
     /// As it is written, cut short to fit in a message.
@@ -219,23 +238,17 @@ impl<T: Into<Self>> FromIterator<T> for Value {
 }
 
 impl Edge {
-    fn identity(&self) -> ([Name; 2], bool, u32) {
+    /// All that the language compares, so that an edge means the same in a graph and in the board made of it.
+    pub(super) fn place(&self) -> ([Name; 2], bool, u32) {
         let [a, b] = self.ends;
         (if self.directed || a.as_str() <= b.as_str() { [a, b] } else { [b, a] }, self.directed, self.nth)
     }
 }
 
-impl PartialEq for Edge {
-    fn eq(&self, other: &Self) -> bool {
-        self.identity() == other.identity()
-    }
-}
-
-impl Eq for Edge {}
-
+/// Edges that the language calls equal hash alike, so one table serves both kinds of look-up.
 impl Hash for Edge {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        self.identity().hash(state);
+        self.place().hash(state);
     }
 }
 

@@ -31,7 +31,10 @@ pub(super) fn declaration(node: &Node) -> Result<Declaration> {
                 Ok((index.find(Rule::pattern).as_ref().map(pattern), expression(&index.child(Rule::expression))?))
             });
             let indices = indices.collect::<Result<_>>()?;
-            DeclarationKind::State { name: node.name(), indices, domain: first()?.into(), initial: second()?.into() }
+            let domain = first()?.into();
+            let initial = second()?.into();
+            let is_implied = node.find(Rule::IMPLIED).is_some();
+            DeclarationKind::State { name: node.name(), indices, domain, initial, is_implied }
         }
         Rule::start => match node.find(Rule::string) {
             Some(position) => DeclarationKind::StartAt(position.word()),

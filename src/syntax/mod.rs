@@ -16,6 +16,7 @@ use pest::error::{ErrorVariant, InputLocation};
 use self::grammar::{Grammar, Rule};
 use self::mistake::Failure;
 use self::node::Node;
+pub(crate) use self::node::unescape;
 use self::tree::{Binder, Declaration, Expr, Setting};
 use crate::error::{Error, Result};
 use crate::source::{Source, Span};

@@ -96,7 +96,8 @@ impl<'a> Node<'a> {
     }
 }
 
-fn unescape(text: &str) -> String {
+/// What stands between the quotes of a string, with its escapes undone.
+pub(crate) fn unescape(text: &str) -> String {
     let mut characters = text.chars();
     std::iter::from_fn(|| characters.next().and_then(|c| if c == '\\' { characters.next() } else { Some(c) })).collect()
 }

@@ -33,7 +33,7 @@ pub(crate) enum DeclarationKind {
     Let { name: Name, parameters: Vec<Name>, body: Expr },
     Procedure { name: Name, parameters: Vec<Name>, body: Vec<Statement> },
     Board(Expr),
-    State { name: Name, indices: Vec<(Option<Pattern>, Expr)>, domain: Box<Expr>, initial: Box<Expr> },
+    State { name: Name, indices: Vec<(Option<Pattern>, Expr)>, domain: Box<Expr>, initial: Box<Expr>, is_implied: bool },
     Start { binders: Vec<Binder>, body: Vec<Statement> },
     StartAt(Name),
     Invariant(Expr),

@@ -1,7 +1,9 @@
 //! Text as people save it and mistype it.
 
 mod decode;
+mod paths;
 mod suggest;
 
 pub(crate) use decode::{composed, decode};
+pub(crate) use paths::as_saved;
 pub(crate) use suggest::nearest;

@@ -1,6 +1,7 @@
 //! The engine against the definitions, with each of its shortcuts on and off.
 
 mod plain;
+mod questions;
 
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;

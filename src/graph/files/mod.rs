@@ -73,6 +73,7 @@ fn file(path: &Path, budget: &Budget) -> Result<Graphs> {
         return Err(Error::input("only `table --for` reads graphs from standard input")
             .advise("as in: geng -c 5 | torere table GAME EXPR --for 'on in graphs(\"-\")'"));
     }
+    let path = &crate::text::as_saved(path);
     read(&name, BufReader::new(source::input::open(path).map_err(|cause| unreadable(&name, &cause))?), budget)
 }
 

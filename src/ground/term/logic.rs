@@ -81,6 +81,15 @@ impl Terms {
         }
     }
 
+    /// The same condition as one conjunct, which a conjunction that holds it does not spell out again.
+    pub fn sealed(&mut self, condition: Term) -> Term {
+        if self.conjuncts(&condition).len() < 2 {
+            return condition;
+        }
+        let margin = self.linear(-1, [(condition, 1)]);
+        self.intern(Node::NonNegative(margin), 0, 1)
+    }
+
     /// The conditions that together say the same as this one.
     pub fn conjuncts<'a>(&'a self, condition: &'a Term) -> &'a [Term] {
         match self.node(*condition) {

@@ -61,7 +61,7 @@ pub(crate) fn expression(game: &Game, text: &str, at: &Position, file: Destinati
         return Err(wrong_format("an expression's value", path).advise(FORMATS));
     }
     let title = format!("{}: {text}", game.title());
-    let form = match (game.evaluate(text, at)?, format) {
+    let form = match (game.unprinted_value_of(&game.resolve(text)?, &[], at)?, format) {
         (Value::Graph(graph), Some(format)) => return graph_file(&graph, title, format, file, game.budget()),
         (Value::Graph(graph), None) => {
             return file.write(picture::graphs_svg(&title, &[(&graph, Marks::default())])?);

@@ -2,15 +2,13 @@
 
 use std::cmp::Ordering;
 
-use rustc_hash::FxHashSet;
-
 use super::arguments::Arguments;
 use super::table::ListFunction;
 use super::values::heap;
 use crate::cgt::Grundy;
 use crate::error::{Error, Result};
 use crate::rules::Rules;
-use crate::rules::compare::find;
+use crate::rules::compare::{distinct, find};
 use crate::rules::limits::{LIST_ITEMS, NESTED_ITEMS, check_length, checked_list};
 use crate::rules::value::Value;
 
@@ -22,12 +20,11 @@ pub(in crate::rules) fn on_lists(function: ListFunction, call: &Arguments, rules
         F::Reverse => call.list(first)?.iter().rev().cloned().collect(),
         F::Sorted => Value::List(rules.sorted(call.list(first)?.to_vec(), |value| value)?.into()),
         F::Distinct => {
-            let mut seen = FxHashSet::default();
             let items = call.list(first)?;
             if items.iter().any(|item| matches!(item, Value::Graph(_))) {
                 return Err(Error::input("graphs cannot be compared, so `distinct` cannot tell them apart"));
             }
-            items.iter().filter(|&item| seen.insert(item)).cloned().collect()
+            distinct(items.iter()).into_iter().collect()
         }
         F::Indices => (0..call.list(first)?.len()).collect(),
         F::Subsets => subsets(call.list(first)?, call.natural(&rest[0])?, rules)?,

@@ -6,6 +6,7 @@ use super::memo::{Call, Callee, Parts, Reading, Reads};
 use super::unknown::Val;
 use super::{Evaluator, Scene, View, no_position};
 use crate::error::{Error, ErrorKind, Result};
+use crate::ground::Term;
 use crate::rules::builtin::{self, Arguments, BoardFunction, Builtin, GraphFunction, ListFunction};
 use crate::rules::expr::Expr;
 use crate::rules::value::Value;
@@ -48,7 +49,8 @@ impl Evaluator<'_> {
         self.parts_read.add(outer.1);
         let (value, fault) = result?;
         self.fault_if(fault);
-        match (call, reads, value.known()) {
+        // What is computed past a fault means nothing, so it is remembered only together with that fault.
+        match (call, reads, value.known().filter(|_| fault == Term::FALSE)) {
             (_, Reads::Nothing, Some(known)) if plain => drop(rules.constants[index].set(known.clone())),
             (Some(call), Reads::Solvers, Some(known)) => self.answered.insert(call, known.clone(), known.footprint()),
             _ if self.steps - steps <= WORTH_REMEMBERING && !plain => {}

@@ -8,6 +8,7 @@ use super::{Evaluator, deeper};
 use crate::error::{Error, Result};
 use crate::ground::{Position, Term};
 use crate::rules::builtin::{Builtin, ListFunction};
+use crate::rules::compare::equal;
 use crate::rules::expr::{Clause, Comparison, Expr, ExprKind};
 use crate::rules::oracle::Oracle;
 use crate::rules::value::Value;
@@ -203,7 +204,7 @@ impl Evaluator<'_> {
         if let (Comparison::Equal, Value::List(left), Value::List(right)) = (comparison, &left, &right)
             && left.len().max(right.len()) > 4
         {
-            match left.iter().zip(right.iter()).position(|(a, b)| a != b) {
+            match left.iter().zip(right.iter()).position(|(a, b)| !matches!(equal(a, b), Ok(true))) {
                 Some(i) => findings.remark(format!(
                     "they first differ at index {i}: {} and {}",
                     left[i].brief(),

@@ -54,6 +54,7 @@ impl Evaluator<'_> {
                 evaluator.eval(body)
             }),
             ExprKind::With(with) => self.with(with, expr).map(Val::Known),
+            &ExprKind::AsImplied(state) => self.is_as_implied(state).map(Val::condition),
         }
     }
 

@@ -2,24 +2,48 @@
 
 use std::cmp::Ordering;
 
-use super::Evaluator;
 use super::explain::one_line;
-use super::unknown::{ListBuilder, Val};
+use super::unknown::Val;
+use super::{Evaluator, deeper};
 use crate::error::{Error, Result};
 use crate::ground::{Play, Position};
-use crate::rules::Rules;
 use crate::rules::expr::{Binder, Expr};
-use crate::rules::notation::{TypedMove, Word};
+use crate::rules::notation::{Omission, TypedMove};
 use crate::rules::program::Verdict;
+use crate::rules::{Move, Rules, Value, distinct};
 use crate::source::Span;
 
 /// Follows only the ways through a move that agree with what was typed, and notes what stops them.
 pub(super) struct Inquiry {
     /// The move as it is named in messages.
     subject: String,
-    words: Vec<Word>,
-    /// What stopped the way that got furthest, and how many arguments that had.
-    objection: Option<(usize, Error)>,
+    typed: TypedMove,
+    omission: Omission,
+    /// What stopped the way that got furthest.
+    objection: Option<Objection>,
+}
+
+/// What is in the way of a move, and how far the move had got.
+pub(in crate::rules) struct Objection {
+    /// How many of the typed words its arguments had taken up.
+    pub words: usize,
+    pub arguments: usize,
+    pub error: Error,
+}
+
+/// The furthest binder that does not offer what was typed.
+struct Refusal<'b> {
+    binder: &'b Binder,
+    /// The words and the arguments before it.
+    progress: [usize; 2],
+    /// Its list, for each way of coming to it.
+    lists: Vec<Vec<Value>>,
+}
+
+impl Inquiry {
+    fn agreeing(&self, arguments: impl Iterator<Item = Value>) -> Option<usize> {
+        self.omission.agreeing(&self.typed.words, arguments)
+    }
 }
 
 impl Rules {
@@ -45,66 +69,77 @@ impl Rules {
         evaluator.explained(error, &rule.span, &rule.condition, true).map(Some)
     }
 
-    /// What is in the way of a move that is not among the options, and how many of its arguments were reached.
+    /// What is in the way of a move that is not among the options.
     pub(in crate::rules) fn objection(
         &self,
         position: &Position,
+        options: &[Move],
         rule: usize,
         typed: &TypedMove,
-    ) -> Result<(usize, Error)> {
+        omission: Omission,
+    ) -> Result<Objection> {
         let declaration = &self.program().moves[rule];
         let subject = typed.written_as(declaration.name);
         let mut evaluator = Evaluator::at(self, None, position);
-        evaluator.inquiry = Some(Inquiry { subject: subject.clone(), words: typed.words.clone(), objection: None });
+        evaluator.inquiry = Some(Inquiry { subject: subject.clone(), typed: typed.clone(), omission, objection: None });
         let mut candidates = Vec::new();
         evaluator.add_candidates(rule, &mut candidates)?;
         let illegal = |why: &str| Error::input(format!("`{subject}` is illegal: {why}"));
-        let complete = candidates.iter().any(|candidate| candidate.draft.arguments.len() >= typed.words.len());
-        let better = self.options(position)?.into_iter().find(|option| self.superiors[rule].contains(&option.rule));
-        if let (true, Some(better)) = (complete, better) {
-            let prefers = self.program().prefers.iter().filter(|prefer| prefer.over.contains(&rule));
-            let leads_to =
-                |preferred: &usize| *preferred == better.rule || self.superiors[*preferred].contains(&better.rule);
+        let words = typed.words.len();
+        let is_complete = candidates.iter().any(|candidate| {
+            omission.agreeing(&typed.words, candidate.draft.arguments.iter().map(|(_, value)| value.sample()))
+                == Some(words)
+        });
+        if is_complete && let Some((better, prefer)) = self.preference_against(rule, options) {
             let error = illegal(&format!("`{better}` is legal, and `{}` is preferred", better.name));
-            let prefer = prefers.into_iter().find(|prefer| prefer.preferred.iter().any(leads_to));
-            return Ok((usize::MAX, prefer.into_iter().fold(error, |error, prefer| error.at(&prefer.span))));
+            return Ok(Objection { words, arguments: usize::MAX, error: error.at(prefer) });
         }
         let taken = candidates.first().map(|candidate| candidate.draft.arguments.len());
         let objection = evaluator.inquiry.take().and_then(|inquiry| inquiry.objection);
-        Ok(match (objection, taken) {
-            (Some(objection), None) => objection,
-            (_, taken) => {
-                let taken = taken.unwrap_or(0);
-                let name = declaration.name;
-                let why = format!("`{name}` takes {taken} {} here", if taken == 1 { "argument" } else { "arguments" });
-                (0, illegal(&why).at(&declaration.span))
-            }
-        })
+        Ok(objection.filter(|_| taken.is_none()).unwrap_or_else(|| {
+            let taken = taken.unwrap_or(0);
+            let name = declaration.name;
+            let why = format!("`{name}` takes {taken} {} here", if taken == 1 { "argument" } else { "arguments" });
+            Objection { words: 0, arguments: 0, error: illegal(&why).at(&declaration.span) }
+        }))
+    }
+
+    /// A legal move that is preferred to this one, and the last `prefer` on the way down from it.
+    fn preference_against<'m>(&self, rule: usize, options: &'m [Move]) -> Option<(&'m Move, &Span)> {
+        let above = self.precedence.at_or_above(rule);
+        let better = options.iter().find(|option| option.rule != rule && above[option.rule])?;
+        let below = self.precedence.at_or_below(better.rule);
+        let mut prefers = self.program().prefers.iter().filter(|prefer| prefer.over.contains(&rule));
+        Some((better, &prefers.find(|prefer| prefer.preferred.iter().any(|&preferred| below[preferred]))?.span))
     }
 }
 
 impl Evaluator<'_> {
+    /// How many of the words asked about are taken up by the draft's arguments and these; `None` if they disagree.
+    fn words_taken(&self, more: &[Val]) -> Option<usize> {
+        let Some(inquiry) = &self.inquiry else { return Some(0) };
+        inquiry.agreeing(self.scene.draft.arguments.iter().map(|(_, value)| value).chain(more).map(Val::sample))
+    }
+
     /// Whether the arguments of the draft agree with those asked about, if any are.
     pub(super) fn is_asked_about(&self) -> bool {
-        self.inquiry.as_ref().is_none_or(|inquiry| {
-            inquiry.words.iter().zip(&self.scene.draft.arguments).all(|(word, (_, value))| word.means(&value.sample()))
-        })
+        self.words_taken(&[]).is_some()
     }
 
     /// Notes the rule that stops this way through the move, and the condition that makes it do so.
     pub(super) fn object(&mut self, why: &str, rule: &Span, condition: Option<(&Expr, bool)>) -> Result<()> {
-        self.object_after(self.scene.draft.arguments.len(), why, rule, condition)
+        self.object_after([self.words_taken(&[]).unwrap_or(0), self.scene.draft.arguments.len()], why, rule, condition)
     }
 
     fn object_after(
         &mut self,
-        arguments: usize,
+        [words, arguments]: [usize; 2],
         why: &str,
         rule: &Span,
         condition: Option<(&Expr, bool)>,
     ) -> Result<()> {
         let Some(inquiry) = &self.inquiry else { return Ok(()) };
-        if inquiry.objection.as_ref().is_some_and(|(furthest, _)| *furthest >= arguments) {
+        if inquiry.objection.as_ref().is_some_and(|earlier| [earlier.words, earlier.arguments] >= [words, arguments]) {
             return Ok(());
         }
         let error = Error::input(format!("`{}` is illegal: {why}", inquiry.subject));
@@ -113,43 +148,61 @@ impl Evaluator<'_> {
             None => error.at(rule),
         };
         if let Some(inquiry) = &mut self.inquiry {
-            inquiry.objection = Some((arguments, error));
+            inquiry.objection = Some(Objection { words, arguments, error });
         }
         Ok(())
     }
 
-    /// Notes the first binder that does not offer what was asked about.
+    /// Notes the furthest binder that does not offer what was asked about.
     pub(super) fn check_choice(&mut self, binders: &[Binder]) -> Result<()> {
-        let words = self.inquiry.as_ref().map(|inquiry| inquiry.words.clone()).unwrap_or_default();
-        let mut made = self.scene.draft.arguments.len();
-        self.scoped(|evaluator| {
-            for binder in binders {
-                let choices = evaluator.choices(binder)?;
-                let depth = evaluator.locals.len();
-                let wanted: Vec<&Word> = words.iter().skip(made).take(binder.names.len()).collect();
-                let mut offered = false;
-                for (_, item) in choices.iter() {
-                    evaluator.locals.truncate(depth);
-                    evaluator.bind(binder, &item)?;
-                    let bound = evaluator.locals[depth..].iter().map(Val::sample);
-                    offered = wanted.iter().zip(bound).all(|(word, value)| word.means(&value));
-                    if offered {
-                        break;
-                    }
+        let mut refusal = None;
+        if self.offers(binders, self.locals.len(), &mut refusal)? {
+            return Ok(());
+        }
+        let (Some(Refusal { binder, progress, lists }), Some(inquiry)) = (refusal, &self.inquiry) else {
+            return Ok(());
+        };
+        let name = one_line(&binder.span);
+        let list = one_line(&binder.list.span);
+        let wanted = inquiry.typed.words.iter().skip(progress[0]).take(binder.names.len());
+        let wanted = wanted.map(ToString::to_string).collect::<Vec<_>>();
+        let typed = wanted.join(if wanted.len() < binder.names.len() && wanted.len() == 2 { " to " } else { ", " });
+        let items: Value = distinct(lists.iter().flatten()).into_iter().collect();
+        let why = match &lists[..] {
+            _ if lists.iter().all(Vec::is_empty) => format!("there is no choice for `{name}`, as `{list}` is empty"),
+            [_] => format!("`{name}` cannot be {typed}, as `{list}` is {}", items.brief()),
+            _ => format!("`{name}` cannot be {typed}, as `{list}` gives only {}", items.brief()),
+        };
+        self.object_after(progress, &why, &binder.span.to(&binder.list.span), None)
+    }
+
+    /// Whether some binding agrees with what was asked about. The earlier binders' locals begin at `first`.
+    fn offers<'b>(&mut self, binders: &'b [Binder], first: usize, refusal: &mut Option<Refusal<'b>>) -> Result<bool> {
+        let [binder, rest @ ..] = binders else { return Ok(true) };
+        let choices = self.choices(binder)?;
+        let mut agrees = false;
+        for (_, item) in choices.iter() {
+            let is_offered = self.scoped(|evaluator| {
+                evaluator.bind(binder, &item)?;
+                if evaluator.words_taken(&evaluator.locals[first..]).is_none() {
+                    return Ok(false);
                 }
-                if !offered {
-                    let name = one_line(&binder.span);
-                    let list = one_line(&binder.list.span);
-                    let typed = wanted.iter().map(ToString::to_string).collect::<Vec<_>>().join(", ");
-                    let why = match ListBuilder::of(choices.iter().take(100))?.sample().brief() {
-                        _ if choices.len() == 0 => format!("there is no choice for `{name}`, as `{list}` is empty"),
-                        items => format!("`{name}` cannot be {typed}, as `{list}` is {items}"),
-                    };
-                    return evaluator.object_after(made, &why, &binder.span.to(&binder.list.span), None);
-                }
-                made += binder.names.len();
+                agrees = true;
+                deeper(|| evaluator.offers(rest, first, refusal))
+            })?;
+            if is_offered {
+                return Ok(true);
             }
-            Ok(())
-        })
+        }
+        let bound = &self.locals[first..];
+        let progress = [self.words_taken(bound).unwrap_or(0), self.scene.draft.arguments.len() + bound.len()];
+        let list = choices.iter().take(100).map(|(_, item)| item.sample()).collect();
+        match refusal {
+            _ if agrees => {}
+            Some(earlier) if earlier.progress > progress => {}
+            Some(earlier) if earlier.progress == progress => earlier.lists.push(list),
+            _ => *refusal = Some(Refusal { binder, progress, lists: vec![list] }),
+        }
+        Ok(false)
     }
 }

@@ -1,7 +1,5 @@
 //! Remembering the results of calls.
 
-use std::hash::{Hash, Hasher};
-
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -61,40 +59,16 @@ pub(super) enum Callee {
 }
 
 #[derive(PartialEq, Eq, Hash)]
-pub(super) struct Call(Callee, SmallVec<[Exact; 2]>);
+pub(super) struct Call(Callee, SmallVec<[Value; 2]>);
 
 impl Call {
     /// `None` unless the arguments are known and short.
     pub fn new(callee: Callee, arguments: &[Val]) -> Option<Self> {
-        let exact = |argument: &Val| match argument.known()? {
+        let short = |argument: &Val| match argument.known()? {
             Value::List(list) if list.weight() > LONGEST_ARGUMENT => None,
-            value => Some(Exact(value.clone())),
+            value => Some(value.clone()),
         };
-        Some(Self(callee, arguments.iter().map(exact).collect::<Option<_>>()?))
-    }
-}
-
-/// A value that differs from all that a rule could tell from it: equal edges of two graphs may have different tags.
-pub(super) struct Exact(pub Value);
-
-impl PartialEq for Exact {
-    fn eq(&self, other: &Self) -> bool {
-        fn alike(a: &Value, b: &Value) -> bool {
-            match (a, b) {
-                (Value::Edge(a), Value::Edge(b)) => a.ends == b.ends && a.tag == b.tag,
-                (Value::List(a), Value::List(b)) => a.iter().zip(b.iter()).all(|(a, b)| alike(a, b)),
-                _ => true,
-            }
-        }
-        self.0 == other.0 && alike(&self.0, &other.0)
-    }
-}
-
-impl Eq for Exact {}
-
-impl Hash for Exact {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        self.0.hash(state);
+        Some(Self(callee, arguments.iter().map(short).collect::<Option<_>>()?))
     }
 }
 
@@ -118,7 +92,7 @@ impl<T: Clone> Memo<T> {
         if self.load > CAPACITY {
             self.clear();
         }
-        self.load += 4 + footprint + call.1.iter().map(|argument| argument.0.footprint()).sum::<usize>();
+        self.load += 4 + footprint + call.1.iter().map(Value::footprint).sum::<usize>();
         self.results.insert(call, result);
     }
 

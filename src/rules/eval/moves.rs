@@ -31,7 +31,7 @@ impl<'a> Evaluator<'a> {
     pub(super) fn add_candidates(&mut self, rule: usize, candidates: &mut Vec<Candidate<'a>>) -> Result<()> {
         let program = self.rules.program();
         let declaration = &program.moves[rule];
-        if let Some(forbid) = program.forbids.iter().find(|forbid| forbid.rule == rule && forbid.condition.is_none()) {
+        if let Some(forbid) = program.forbids_of(rule).find(|forbid| forbid.condition.is_none()) {
             return if self.inquiry.is_some() { self.object("it is forbidden", &forbid.span, None) } else { Ok(()) };
         }
         self.run(declaration.name, &declaration.binders, &declaration.body, &mut |evaluator| {
@@ -145,7 +145,7 @@ impl<'a> Evaluator<'a> {
 
     /// Assumes that no `forbid` applies to the draft, and tells whether that can be so.
     fn is_allowed(&mut self, rule: usize) -> Result<bool> {
-        for forbid in self.rules.program().forbids.iter().filter(|forbid| forbid.rule == rule) {
+        for forbid in self.rules.program().forbids_of(rule) {
             let made = &self.scene.draft.arguments;
             let argument = |name: &Name| made.iter().rfind(|(given, _)| given == name).map(|(_, value)| value.clone());
             let arguments: Option<Vec<Val>> = forbid.arguments.iter().map(argument).collect();

@@ -12,6 +12,7 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::graph::Graph;
 use crate::ground::{Code, Position};
 use crate::rules::builtin::expected;
+use crate::rules::compare::Equal;
 use crate::rules::limits;
 use crate::rules::name::Name;
 use crate::rules::program::{Start, State};
@@ -57,9 +58,11 @@ impl Evaluator<'_> {
         // The latest domain, as it was written and as it is kept, and whether every slot has it.
         let mut latest: Option<(List, Arc<Domain>, bool)> = None;
         for (_, items) in bindings.iter() {
-            if !indices.insert(items.iter().map(Val::sample).collect()) {
+            let index: Box<[Value]> = items.iter().map(Val::sample).collect();
+            if indices.contains(&Equal(&*index)) {
                 continue;
             }
+            indices.insert(index);
             if layout.initial.len() >= limits::SLOTS {
                 return Err(Error::limit(format!("there would be more than the limit of {} slots", limits::SLOTS)));
             }
@@ -69,13 +72,20 @@ impl Evaluator<'_> {
                 Some(shared @ (.., true)) => latest.insert(shared),
                 earlier => latest.insert(self.domain(state, earlier)?),
             };
-            let initial = self.value(&state.initial)?;
+            // What is implied is filled in once there is a position to read.
+            let initial = if state.is_implied { domain.values[0].clone() } else { self.value(&state.initial)? };
             layout.initial.push(domain.code(&initial).ok_or_else(|| self.bad_initial(state, &initial, domain))?);
             layout.domains.push(domain.clone());
         }
         self.locals.clear();
         let slots = first..layout.initial.len();
-        layout.fields.push(Field { name: state.name, slots, indices, style: OnceLock::new() });
+        layout.fields.push(Field {
+            name: state.name,
+            slots,
+            is_implied: state.is_implied,
+            indices,
+            style: OnceLock::new(),
+        });
         Ok(())
     }
 
@@ -117,6 +127,7 @@ impl Evaluator<'_> {
         if let Some((notation, span)) = &rules.settings().start {
             return Ok(vec![rules.read_position(notation, span)?]);
         }
+        let initial = rules.with_implied(initial, |_| false)?;
         let Some(first) = rules.program().starts.first() else { return Ok(vec![initial]) };
         self.scene = Scene::known(initial);
         let mut starts = IndexSet::<Position, FxBuildHasher>::default();
@@ -136,7 +147,8 @@ impl Evaluator<'_> {
                             )));
                         }
                         let draft = std::mem::take(&mut evaluator.scene.draft);
-                        starts.insert(evaluator.outcome_of(name, &draft)?);
+                        let start = evaluator.outcome_of(name, &draft)?;
+                        starts.insert(rules.with_implied(start, |slot| draft.writes.contains_key(&slot))?);
                         evaluator.spend(rules.domains.len() / 8)
                     };
                     self.run(name, binders, body, &mut add).map_err(|error| located(error, span))?;

@@ -162,10 +162,11 @@ impl<'a> Evaluator<'a> {
             let different = self.terms.not(same);
             let clash = self.terms.all([earlier.guard, effect.guard, different]);
             self.conflict(clash, &earlier, effect)?;
-            let value = if same == Term::TRUE {
-                earlier.value
-            } else {
-                self.select(effect.guard, effect.value.clone(), earlier.value)?
+            let value = match (same, earlier.value.known() == effect.value.known()) {
+                (Term::TRUE, true) => earlier.value,
+                // Equal edges may differ in their tags, and the first that is set stands.
+                (Term::TRUE, false) => self.select(earlier.guard, earlier.value, effect.value.clone())?,
+                _ => self.select(effect.guard, effect.value.clone(), earlier.value)?,
             };
             set = Some(Effect { guard: self.terms.or(earlier.guard, effect.guard), value, ..*effect });
         }

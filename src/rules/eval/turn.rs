@@ -16,6 +16,8 @@ use crate::rules::program::Verdict;
 use crate::rules::value::Value;
 
 pub(super) const SCORE_IS_A_NUMBER: &str = "a score must be a number";
+/// Each move of a chain of `prefer`s would repeat the conditions of all above it, so they are sealed at these intervals.
+const LONGEST_CONJUNCTION: usize = 32;
 
 impl<'a> Evaluator<'a> {
     fn candidates(&mut self) -> Result<Rc<[Candidate<'a>]>> {
@@ -52,21 +54,39 @@ impl<'a> Evaluator<'a> {
     /// The candidates, and for each the condition for its being legal unless an end rule holds.
     pub(super) fn preferred(&mut self) -> Result<(Rc<[Candidate<'a>]>, Vec<Term>)> {
         let candidates = self.candidates()?;
+        let unopposed = self.unopposed(&candidates)?;
         let mut guards = Vec::with_capacity(candidates.len());
-        for same_rule in candidates.chunk_by(|a, b| a.rule == b.rule) {
-            let superiors = &self.rules.superiors[same_rule[0].rule];
-            let mut free = Term::TRUE;
-            if !superiors.is_empty() {
-                let better = candidates.iter().filter(|other| superiors.contains(&other.rule));
-                let outranked = self.terms.any(better.map(|other| other.guard));
-                free = self.terms.not(outranked);
-            }
-            for candidate in same_rule {
-                self.spend(1 + self.terms.conjuncts(&free).len())?;
-                guards.push(self.terms.and(candidate.guard, free));
-            }
+        for candidate in candidates.iter() {
+            let free = unopposed[candidate.rule];
+            self.spend(1 + self.terms.conjuncts(&free).len())?;
+            guards.push(self.terms.and(candidate.guard, free));
         }
         Ok((candidates, guards))
+    }
+
+    /// For each move declaration, whether none that is preferred to it has a candidate.
+    fn unopposed(&mut self, candidates: &[Candidate]) -> Result<Vec<Term>> {
+        let precedence = &self.rules.precedence;
+        let mut unopposed = vec![Term::TRUE; precedence.vertices()];
+        // Whether a vertex has no candidate either, and so lets those below it through.
+        let mut yields = unopposed.clone();
+        for &(vertex, depth) in precedence.downwards() {
+            let mut free = self.terms.all(precedence.just_above(vertex).map(|above| yields[above]));
+            self.spend(1 + self.terms.conjuncts(&free).len())?;
+            unopposed[vertex] = free;
+            if precedence.is_lowest(vertex) {
+                continue;
+            }
+            if depth % LONGEST_CONJUNCTION == LONGEST_CONJUNCTION - 1 {
+                free = self.terms.sealed(free);
+            }
+            let from = candidates.partition_point(|candidate| candidate.rule < vertex);
+            let own = candidates[from..].iter().take_while(|candidate| candidate.rule == vertex);
+            let some = self.terms.any(own.map(|candidate| candidate.guard));
+            let none = self.terms.not(some);
+            yields[vertex] = self.terms.and(free, none);
+        }
+        Ok(unopposed)
     }
 
     /// The legal moves of a known position at which no end rule holds.

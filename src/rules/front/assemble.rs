@@ -76,7 +76,9 @@ pub(super) fn program(rulebook: &Rulebook, sections: &[Arc<Section>], generation
     let needed = usage::reach(&usages, roots, false);
     errors
         .extend(usages.iter().zip(&needed).filter(|(_, needed)| **needed).flat_map(|(usage, _)| usage.errors.clone()));
+    errors.extend(implied_by_implied(&merged.entries, &usages));
     refuse_any(errors)?;
+    program.forbids.sort_by_key(|forbid| forbid.rule);
     program.measures = measures(&merged.entries, &scope, &usages, &needed);
     program.origin.usages = usages;
     Ok(program)
@@ -91,6 +93,19 @@ fn claimants<'a>(rulebook: &Rulebook, sections: &'a [Arc<Section>]) -> impl Iter
         _ => sections.iter().rposition(|section| section.name.is_some()).map_or(files, |variant| variant + 1),
     };
     sections[first..].iter()
+}
+
+/// Refuses an implied state that reads one, so that the written part of a position settles them all.
+fn implied_by_implied(entries: &[Entry], usages: &[Usage]) -> Option<Error> {
+    let is_implied =
+        |&number: &usize| matches!(entries[number].declaration.kind, DeclarationKind::State { is_implied: true, .. });
+    let implied = (0..entries.len()).filter(is_implied);
+    let read =
+        |number: usize| usages[number].uses.iter().map(|(used, _)| used).chain(&usages[number].mentions).copied();
+    let reached = usage::reach(usages, implied.clone().flat_map(read), true);
+    let span = entries[implied.into_iter().find(|&number| reached[number])?].span;
+    let error = Error::input(format!("`{}` is implied, so `implied by` cannot read it", span.text()));
+    Some(error.at(span).advise("name what implies it with `let`, and read that"))
 }
 
 /// The places of the measures that still make sense.
@@ -110,10 +125,12 @@ fn purpose(kind: &DeclarationKind) -> Purpose {
     match kind {
         DeclarationKind::Param(..) => Purpose::Constant("a `param`"),
         DeclarationKind::Board(_) => Purpose::Constant("the board"),
-        DeclarationKind::State { .. } => Purpose::Constant("a `state` declaration"),
+        DeclarationKind::State { is_implied: false, .. } => Purpose::Constant("a `state` declaration"),
         DeclarationKind::Start { .. } => Purpose::Start,
         DeclarationKind::Move { .. } => Purpose::Move,
-        DeclarationKind::Forbid { .. } | DeclarationKind::Invariant(_) => Purpose::Condition,
+        DeclarationKind::Forbid { .. } | DeclarationKind::Invariant(_) | DeclarationKind::State { .. } => {
+            Purpose::Condition
+        }
         DeclarationKind::End { .. } | DeclarationKind::Goal(_) => Purpose::Ending,
         DeclarationKind::Measure(..) => Purpose::Question,
         _ => Purpose::Definition,
@@ -145,11 +162,15 @@ fn add_definition(program: &mut Program, entry: &Entry, lowerer: &mut Lowerer) {
             let binders = lowerer.binders(binders);
             program.moves.push(Procedure { name, span, binders, body: lowerer.block(body) });
         }
-        DeclarationKind::State { indices, domain, initial, .. } => {
+        DeclarationKind::State { indices, domain, initial, is_implied, .. } => {
             let indices = indices.iter().map(|(pattern, list)| lowerer.binder(pattern.as_ref(), list)).collect();
             let domain = lowerer.expression(domain);
             let initial = lowerer.expression(initial);
-            program.states.push(State { name, span, indices, domain, initial });
+            if *is_implied {
+                let condition = Expr { span: span.clone(), kind: ExprKind::AsImplied(program.states.len()) };
+                program.invariants.push(Invariant { span: entry.declaration.span.clone(), condition });
+            }
+            program.states.push(State { name, span, indices, domain, initial, is_implied: *is_implied });
         }
         _ => {}
     }

@@ -4,6 +4,7 @@
 //! another, `scope` says what each name then means, `lower` resolves each declaration, and `usage` checks how they
 //! depend on one another.
 
+mod additions;
 mod assemble;
 mod lower;
 mod merge;
@@ -33,6 +34,7 @@ use crate::source::Source;
 use crate::syntax::{ERROR_LIMIT, parse_binders, parse_expression, tree};
 use crate::text::composed;
 
+pub(crate) use additions::Additions;
 pub(crate) use rulebook::{Rulebook, bundled};
 
 /// How many `with variant`s may be inside one another. Only a circle through variants comes near it.

@@ -3,6 +3,7 @@
 use indexmap::IndexSet;
 use petgraph::algo::toposort;
 use petgraph::graph::DiGraph;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::merge::Merged;
 use super::scope::Scope;
@@ -48,28 +49,29 @@ pub(super) fn resolve(merged: &Merged, scope: &Scope, errors: &mut Vec<Error>) -
     let mut places = |names: &mut dyn Iterator<Item = &tree::Name>| -> Vec<usize> {
         names.filter_map(|name| move_named(name, merged, scope).map_err(|error| errors.push(error)).ok()?).collect()
     };
-    let prefers = written.iter().map(|rule| Prefer {
-        span: rule.span.clone(),
-        preferred: places(&mut rule.better.iter()),
-        over: places(&mut past_dropped(rule.worse, &written, merged).into_iter()),
+    let mut below_dropped = FxHashMap::<&str, Vec<&Written>>::default();
+    for rule in &written {
+        for better in rule.better.iter().filter(|better| merged.dropped_moves.contains(better.text.as_str())) {
+            below_dropped.entry(&better.text).or_default().push(rule);
+        }
+    }
+    let prefers = written.iter().map(|rule| {
+        let preferred = places(&mut rule.better.iter());
+        let worse = if preferred.is_empty() { rule.worse.iter().collect() } else { past_dropped(rule, &below_dropped) };
+        Prefer { span: rule.span.clone(), preferred, over: places(&mut worse.into_iter()) }
     });
     prefers.filter(|prefer| !prefer.preferred.is_empty() && !prefer.over.is_empty()).collect()
 }
 
-/// These moves, and all that a dropped one among them was preferred over: dropping `b` keeps `a` over `c`.
-fn past_dropped<'a>(moves: &'a [tree::Name], rules: &[Written<'a>], merged: &Merged) -> Vec<&'a tree::Name> {
-    let mut found: Vec<_> = moves.iter().collect();
+/// The worse moves, and all that a dropped one among them was preferred over: dropping `b` keeps `a` over `c`.
+fn past_dropped<'a>(rule: &Written<'a>, below_dropped: &FxHashMap<&str, Vec<&Written<'a>>>) -> Vec<&'a tree::Name> {
+    let mut found: Vec<_> = rule.worse.iter().collect();
+    let mut seen: FxHashSet<_> = found.iter().map(|name| &name.text).collect();
     let mut next = 0;
-    while let Some(name) = found.get(next).map(|name| name.text.as_str()) {
+    while let Some(name) = found.get(next) {
         next += 1;
-        if merged.dropped_moves.contains(name) {
-            let below = rules.iter().filter(|rule| rule.better.iter().any(|better| better.text == name));
-            for worse in below.flat_map(|rule| rule.worse) {
-                if found.iter().all(|known| known.text != worse.text) {
-                    found.push(worse);
-                }
-            }
-        }
+        let below = below_dropped.get(name.text.as_str()).into_iter().flatten().flat_map(|rule| rule.worse);
+        found.extend(below.filter(|worse| seen.insert(&worse.text)));
     }
     found
 }

@@ -1,16 +1,18 @@
 //! A rule file, with the files that it extends.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use include_dir::{Dir, include_dir};
+use rustc_hash::FxHashMap;
 
 use super::section::Section;
 use super::{Program, assemble};
 use crate::error::{Error, Result};
+use crate::lock::locked;
 use crate::source::Source;
 use crate::syntax::{NESTING_LIMIT, tree};
-use crate::text::{composed, nearest};
+use crate::text::{as_saved, composed, nearest};
 
 static GAMES: Dir = include_dir!("$CARGO_MANIFEST_DIR/games");
 
@@ -31,6 +33,8 @@ pub(crate) struct Rulebook {
     source: Arc<Source>,
     /// The file that extends no other comes first, and the file itself last.
     files: Arc<[Arc<Section>]>,
+    /// The rules that have been given on the spot, by their text. The REPL gives them all again with each new one.
+    rules: Arc<Mutex<FxHashMap<String, Arc<Section>>>>,
 }
 
 /// Where a name or path leads.
@@ -82,7 +86,7 @@ impl Rulebook {
             seen.push(place.identity());
             files.push(Section::parse(&place.read().map_err(|error| error.at(&parent.span))?)?);
         }
-        Ok(Self { source, files: files.into_iter().rev().collect() })
+        Ok(Self { source, files: files.into_iter().rev().collect(), rules: Arc::default() })
     }
 
     /// The file itself, as against those it extends.
@@ -106,8 +110,7 @@ impl Rulebook {
 
     /// The game under these variants, and then these rules, each of which is a variant on the spot.
     pub fn program(&self, variants: &[String], rules: &[String]) -> Result<Arc<Program>> {
-        let rules =
-            rules.iter().map(|text| Section::parse_rule(&Source::new("rule", text))).collect::<Result<Vec<_>>>()?;
+        let rules = rules.iter().map(|text| self.rule(text)).collect::<Result<Vec<_>>>()?;
         let mut sections = self.files.to_vec();
         let declaring = [&self.files[..], &rules].concat();
         for name in variants {
@@ -116,13 +119,24 @@ impl Rulebook {
         sections.extend(rules);
         assemble::program(self, &sections, 0).map(Arc::new)
     }
+
+    pub(super) fn rule(&self, text: &str) -> Result<Arc<Section>> {
+        let mut rules = locked(&self.rules);
+        if let Some(section) = rules.get(text) {
+            return Ok(Arc::clone(section));
+        }
+        let section = Section::parse_rule(&Source::new("rule", text))?;
+        rules.insert(text.to_owned(), Arc::clone(&section));
+        Ok(section)
+    }
 }
 
 impl Place {
     /// A file in `folder` comes before a bundled game, unless it is the file that is `asking`.
     fn find(game: &str, folder: Option<&Path>, asking: Option<&Self>) -> Option<Self> {
         let paths = folder.into_iter().flat_map(|folder| [folder.join(format!("{game}.game")), folder.join(game)]);
-        let mut paths: Vec<_> = paths.filter(|path| path.exists() && !path.is_dir()).collect();
+        let mut paths: Vec<_> =
+            paths.map(|path| as_saved(&path)).filter(|path| path.exists() && !path.is_dir()).collect();
         // A bare `nim` may be some other file beside `nim.game`; a name with an extension means itself.
         let path = if Path::new(game).extension().is_some() { paths.pop() } else { paths.into_iter().next() };
         let name = game.strip_suffix(".game").unwrap_or(game);

@@ -11,6 +11,7 @@ use crate::source::Span;
 use crate::syntax::tree::{self, DeclarationKind};
 use crate::text::nearest;
 
+#[derive(Clone)]
 pub(super) struct Scope {
     pub names: IndexMap<Name, Meaning, FxBuildHasher>,
     /// In the order of `Program::moves`, each with its entry.
@@ -23,6 +24,7 @@ pub(super) struct Scope {
     pub board: Option<usize>,
 }
 
+#[derive(Clone)]
 pub(super) struct Meaning {
     pub role: Role,
     /// Its place among the program's declarations of that role.

@@ -60,6 +60,13 @@ pub(super) const DECLARATIONS: &[Entry] = &[
         r#""345 .o.""#,
     ),
     entry(
+        &["implied", "by"],
+        "state name: domain implied by expr",
+        "State that a start or a written position may leave out, and that then follows from the rest.",
+        "torere eval nim --rule 'state low: bool implied by heap[0] < 2' --at 145 '[low, position]'",
+        r#"[true, "145"]"#,
+    ),
+    entry(
         &["start"],
         r#"start { ... } | start(binders) { ... } | start "POSITION""#,
         "Starting positions, in place of the initial values. Only here is `mover = O` a statement.",

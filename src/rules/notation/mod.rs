@@ -1,9 +1,10 @@
-//! How positions and moves are written and read.
+//! How positions, moves and settings are written and read.
 
 mod moves;
 mod position;
+mod setting;
+mod typed;
 mod words;
 
-pub(super) use moves::TypedMove;
 pub(super) use position::Style;
-pub(super) use words::Word;
+pub(super) use typed::{Omission, TypedMove};

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::words::{means, spelling, split};
+use super::words::{Case, means, only_fit, spelling, split, tidied};
 use crate::error::{Error, Result};
 use crate::ground::{Code, Position};
 use crate::rules::Rules;
@@ -14,6 +14,7 @@ use crate::rules::value::Value;
 use crate::source::Span;
 
 /// How one field is written.
+#[derive(Clone)]
 pub(in crate::rules) struct Style {
     /// Whether each slot is one character.
     compact: bool,
@@ -23,7 +24,7 @@ pub(in crate::rules) struct Style {
     rows: Vec<usize>,
 }
 
-fn glyph(value: &Value) -> Option<char> {
+pub(super) fn glyph(value: &Value) -> Option<char> {
     match value {
         Value::Bool(holds) => Some(if *holds { 'o' } else { '.' }),
         Value::Symbol(name) => {
@@ -79,6 +80,12 @@ impl Rules {
         self.fields().iter().filter(|field| !field.slots.is_empty())
     }
 
+    /// Whether the position has implied state, which holds just what is implied.
+    fn goes_without_saying(&self, position: &Position) -> bool {
+        self.fields().iter().any(|field| field.is_implied)
+            && self.with_implied(position.clone(), |_| false).is_ok_and(|implied| implied == *position)
+    }
+
     /// The one character that notation uses for this code of a slot, if its field is written that way.
     pub fn glyph(&self, slot: usize, code: Code) -> Option<char> {
         glyph(&self.domain(slot)[code as usize]).filter(|_| self.style(self.field_of(slot)).compact)
@@ -99,16 +106,32 @@ impl Rules {
             style.rows.iter().map(row).collect::<Vec<String>>().join("/")
         };
         let mover = self.mover(position).map(|name| name.to_string());
-        self.written_fields().map(field).chain(mover).collect::<Vec<_>>().join(" ")
+        let is_short = self.goes_without_saying(position);
+        self.written_fields()
+            .filter(|field| !(is_short && field.is_implied))
+            .map(field)
+            .chain(mover)
+            .collect::<Vec<_>>()
+            .join(" ")
     }
 
     /// Errors point into `at` if its text holds the notation. It does not look at the invariants.
     pub fn read_position(&self, text: &str, at: &Span) -> Result<Position> {
+        // Quotes may belong to a value, so they are taken off the whole only if it cannot be read with them.
+        self.read_as_written(text, at).or_else(|error| match tidied(text) {
+            tidy if tidy == text => Err(error),
+            tidy => self.read_as_written(&tidy, at),
+        })
+    }
+
+    fn read_as_written(&self, text: &str, at: &Span) -> Result<Position> {
         let reader = Reader { rules: self, text, at };
         let parts = reader.parts();
         let players = &self.program().players;
-        let fields: Vec<&Field> = self.written_fields().collect();
-        if parts.len() != fields.len() + usize::from(!players.is_empty()) {
+        let movers = usize::from(!players.is_empty());
+        let is_whole = parts.len() == self.written_fields().count() + movers;
+        let fields: Vec<&Field> = self.written_fields().filter(|field| is_whole || !field.is_implied).collect();
+        if parts.len() != fields.len() + movers {
             let names = fields.iter().map(|field| format!("`{}`", field.name));
             let wanted: Vec<String> = names.chain(players.first().map(|_| "the mover".to_owned())).collect();
             let count = wanted.len();
@@ -121,12 +144,12 @@ impl Rules {
             let example = Value::from(self.notation(&example)).brief();
             return Err(error.advise(format!("the parts are separated by spaces, as in {example}")));
         }
-        let mut slots = Vec::with_capacity(self.domains.len());
+        let mut slots = vec![0; self.domains.len()];
         for (field, part) in fields.iter().zip(&parts) {
             reader.field(field, part, &mut slots)?;
         }
         let mover = parts.get(fields.len()).map_or(Ok(0), |part| reader.mover(part))?;
-        Ok(Position { slots, mover })
+        self.with_implied(Position { slots, mover }, |_| is_whole)
     }
 }
 
@@ -153,7 +176,7 @@ impl<'r> Reader<'r> {
         parts
     }
 
-    fn field(&self, field: &Field, part: &'r str, codes: &mut Vec<Code>) -> Result<()> {
+    fn field(&self, field: &Field, part: &'r str, codes: &mut [Code]) -> Result<()> {
         let style = self.rules.style(field);
         let name = field.name;
         let rows: Vec<&str> = split(part, |c| c == '/' && !style.fractions).into_iter().map(str::trim).collect();
@@ -182,7 +205,7 @@ impl<'r> Reader<'r> {
             );
         }
         for (slot, cell) in field.slots.clone().zip(cells.into_iter().flatten()) {
-            codes.push(self.code(slot, cell).ok_or_else(|| self.stranger(slot, cell))?);
+            codes[slot] = self.code(slot, cell).ok_or_else(|| self.stranger(slot, cell))?;
         }
         Ok(())
     }
@@ -193,12 +216,13 @@ impl<'r> Reader<'r> {
             return domain.code(&cell.parse::<i64>().ok()?.into());
         }
         let compact = self.rules.style(self.rules.field_of(slot)).compact;
-        let is_glyph =
-            |value: &Value| (compact || *value == Value::EMPTY) && glyph(value).is_some_and(|c| cell.chars().eq([c]));
-        let place = |fits: &dyn Fn(&Value) -> bool| domain.values.iter().position(fits);
-        let place =
-            place(&|value| spelling(value) == cell).or_else(|| place(&|value| is_glyph(value) || means(cell, value)));
-        place.map(|place| place as Code)
+        let fits = |value: &Value, case: Case| {
+            let glyph = glyph(value).filter(|_| compact || *value == Value::EMPTY);
+            glyph.is_some_and(|c| case.agree(cell, c.encode_utf8(&mut [0; 4]))) || means(cell, value, case)
+        };
+        let codes = || (0..).zip(domain.values.iter());
+        let spelt = codes().find(|(_, value)| spelling(value) == cell);
+        spelt.or_else(|| only_fit(codes(), |(_, value), case| fits(value, case))).map(|(code, _)| code)
     }
 
     fn stranger(&self, slot: usize, cell: &str) -> Error {
@@ -217,9 +241,12 @@ impl<'r> Reader<'r> {
     /// By name, or by a first letter that only one player has.
     fn mover(&self, part: &str) -> Result<u8> {
         let players = &self.rules.program().players;
-        let named = players.iter().position(|name| name.as_str() == part);
-        let starts = [0, 1].map(|place| players[place].as_str().chars().take(1).eq(part.chars()));
-        let place = named.or_else(|| (starts[0] != starts[1]).then_some(usize::from(starts[1])));
+        let name = |place: usize| players[place].as_str();
+        let initial = |place: usize| name(place).chars().take(1).collect::<String>();
+        let named = only_fit(0..2, |&place, case| case.agree(part, name(place)));
+        let has_initials = initial(0) != initial(1);
+        let lettered = only_fit(0..2, |&place, case| has_initials && case.agree(part, &initial(place)));
+        let place = named.filter(|&place| name(place) == part).or(lettered).or(named);
         let wrong = || self.error(part, format!("the mover must be {} or {}, not `{part}`", players[0], players[1]));
         place.map(|place| place as u8).ok_or_else(wrong)
     }

@@ -3,6 +3,8 @@
 use std::fmt;
 
 use crate::rules::value::Value;
+use crate::syntax::unescape;
+use crate::text::composed;
 
 const DIRECTIONS: [(&str, [i64; 2]); 8] = [
     ("north", [0, 1]),
@@ -55,39 +57,83 @@ pub(super) fn spelling(value: &Value) -> String {
     }
 }
 
+/// A whole position or move with its accents composed, and without the quotes in which `eval` prints it.
+pub(super) fn tidied(text: &str) -> String {
+    let text = composed(text.trim());
+    let within = |[open, close]: [char; 2]| text.strip_prefix(open)?.strip_suffix(close);
+    match within(['"', '"']) {
+        // In `"a b" "c d"` the quotes at the ends are no pair.
+        Some(inner) if !inner.replace("\\\\", "").replace("\\\"", "").contains('"') => unescape(inner),
+        _ => [['\'', '\''], ['“', '”'], ['‘', '’']].into_iter().find_map(within).unwrap_or(&text).to_owned(),
+    }
+}
+
+/// Whether capitals count.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Case {
+    Exact,
+    Any,
+}
+
+impl Case {
+    pub fn agree(self, typed: &str, written: &str) -> bool {
+        let lower = |c: char| c.to_lowercase();
+        typed == written || self == Self::Any && typed.chars().flat_map(lower).eq(written.chars().flat_map(lower))
+    }
+}
+
+/// The first choice that fits exactly, or else the only one that fits in any case.
+pub(super) fn only_fit<T>(choices: impl Iterator<Item = T> + Clone, fits: impl Fn(&T, Case) -> bool) -> Option<T> {
+    choices.clone().find(|choice| fits(choice, Case::Exact)).or_else(|| {
+        let mut fitting = choices.filter(|choice| fits(choice, Case::Any));
+        fitting.next().filter(|_| fitting.next().is_none())
+    })
+}
+
 /// One typed value.
-#[derive(Clone)]
-pub(in crate::rules) struct Word(pub(super) String);
+#[derive(Clone, PartialEq)]
+pub(in crate::rules) struct Word {
+    pub(super) text: String,
+    pub(super) case: Case,
+}
 
 impl Word {
     pub fn means(&self, value: &Value) -> bool {
-        means(&self.0, value)
+        means(&self.text, value, self.case)
+    }
+
+    pub(super) fn is_list(&self) -> bool {
+        self.text.starts_with('[') || DIRECTIONS.iter().any(|(name, _)| self.case.agree(&self.text, name))
     }
 }
 
 impl fmt::Display for Word {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0)
+        f.write_str(&self.text)
     }
 }
 
 /// Whether the text is one of the ways to write the value.
-pub(super) fn means(text: &str, value: &Value) -> bool {
+pub(super) fn means(text: &str, value: &Value, case: Case) -> bool {
     match value {
         Value::List(items) => match text.strip_prefix('[').and_then(|text| text.strip_suffix(']')) {
             Some(inner) => {
-                let words = split(inner, |c| c == ',' || c.is_whitespace());
-                let words: Vec<&str> = words.into_iter().filter(|word| !word.is_empty()).collect();
-                words.len() == items.len() && words.iter().zip(items.iter()).all(|(word, item)| means(word, item))
+                let words = listed(inner);
+                words.len() == items.len() && words.iter().zip(items.iter()).all(|(word, item)| means(word, item, case))
             }
-            None => DIRECTIONS.iter().any(|&(name, steps)| name == text && *value == Value::from_iter(steps)),
+            None => DIRECTIONS.iter().any(|&(name, steps)| case.agree(text, name) && *value == Value::from_iter(steps)),
         },
         Value::Edge(edge) => {
             let [a, b] = edge.ends;
             let nth = if edge.nth > 1 { format!("'{}", edge.nth) } else { String::new() };
             let other = if edge.directed { format!("{a}->{b}{nth}") } else { format!("{b}-{a}{nth}") };
-            [value.plain(), other, spelling(value)].iter().any(|form| form == text)
+            [value.plain(), other, spelling(value)].iter().any(|form| case.agree(text, form))
         }
-        _ => [value.plain(), value.to_string(), spelling(value)].iter().any(|form| form == text),
+        _ => [value.plain(), value.to_string(), spelling(value)].iter().any(|form| case.agree(text, form)),
     }
+}
+
+/// The words between commas and spaces.
+pub(super) fn listed(text: &str) -> Vec<&str> {
+    split(text, |c| c == ',' || c.is_whitespace()).into_iter().filter(|word| !word.is_empty()).collect()
 }

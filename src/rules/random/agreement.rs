@@ -89,8 +89,13 @@ fn on_random_rules() {
         let recipe = Recipe { faults: seed % 3 != 0, ..Recipe::default() };
         let text = rule_file(seed, recipe);
         let rules = load(&text);
-        let ground = ground(&rules, &text);
+        // Grounding leaves results behind for the evaluator, so it gets rules of its own.
+        let grounded = load(&text);
+        let ground = ground(&grounded, &text);
         for position in assignments(&rules, 250, &mut Rng::with_seed(seed)) {
+            let [fresh, used] =
+                [&rules, &grounded].map(|rules| rules.turn(&position).map_err(|error| error.to_string()));
+            assert_eq!(used, fresh, "after grounding\n{text}");
             let turn = compare(&rules, &ground, &position, &text);
             assert!(turn.is_some() || recipe.faults, "{:?} in\n{text}", rules.turn(&position));
             faults += usize::from(turn.is_none());

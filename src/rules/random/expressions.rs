@@ -155,6 +155,12 @@ impl Author {
     }
 
     fn simple_condition(&mut self) -> String {
+        if self.asks && self.one_in(3) {
+            return self.query();
+        }
+        if self.lets && self.risks() && (self.asks || self.one_in(3)) {
+            return self.faulting_call();
+        }
         let roll = self.rng.u32(..10);
         match roll {
             _ if self.sites.is_empty() => format!("({} > {})", self.simple_number(), self.rng.u32(..2)),

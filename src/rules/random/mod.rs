@@ -2,11 +2,13 @@
 
 mod agreement;
 mod expressions;
+mod faults;
 
 use std::fmt::Write;
 
 use fastrand::Rng;
 
+pub(crate) use self::faults::Question;
 use super::front::Rulebook;
 use super::{Rules, Settings};
 use crate::budget::Budget;
@@ -28,6 +30,11 @@ pub(crate) struct Recipe {
 
 /// The text of a game with at most about 30,000 assignments, and usually far fewer.
 pub(crate) fn rule_file(seed: u64, recipe: Recipe) -> String {
+    rule_file_and_questions(seed, recipe, 0).0
+}
+
+/// The same file, and so many questions about all its positions.
+pub(crate) fn rule_file_and_questions(seed: u64, recipe: Recipe, questions: usize) -> (String, Vec<Question>) {
     let mut rng = Rng::with_seed(seed);
     let play = recipe.play.unwrap_or([Play::Partizan, Play::Partizan, Play::Impartial, Play::Solo][rng.usize(..4)]);
     let (board, order, on_grid) = BOARDS[rng.usize(..BOARDS.len())];
@@ -40,7 +47,7 @@ pub(crate) fn rule_file(seed: u64, recipe: Recipe) -> String {
     };
     let extras = extras.into_iter().filter(fits).take(rng.usize(..if order > 5 { 2 } else { 3 })).collect();
     let lopsided = rng.bool();
-    Author {
+    let mut author = Author {
         rng,
         recipe,
         play,
@@ -51,8 +58,9 @@ pub(crate) fn rule_file(seed: u64, recipe: Recipe) -> String {
         numbers: Vec::new(),
         names: 0,
         lets: false,
-    }
-    .file(board)
+        asks: false,
+    };
+    (author.file(board), (0..questions).map(|_| author.question()).collect())
 }
 
 /// Loads a rule file that has no mistake in it.
@@ -89,6 +97,7 @@ enum Extra {
     Mixed,
 }
 
+#[expect(clippy::struct_excessive_bools, reason = "they are independent of each other")]
 struct Author {
     rng: Rng,
     recipe: Recipe,
@@ -103,6 +112,8 @@ struct Author {
     names: usize,
     /// Whether the definitions may be used yet.
     lets: bool,
+    /// Whether queries may be used.
+    asks: bool,
 }
 
 impl Author {
@@ -155,6 +166,9 @@ impl Author {
         }));
         lines.push(self.with_site(|author, site| format!("let good({site}) = {}", author.condition(2))));
         lines.push(format!("let level = {}", self.number(2)));
+        if self.recipe.faults {
+            lines.extend(self.faulting_definitions());
+        }
         self.lets = true;
         lines.push(self.with_site(|author, site| format!("let touch({site}) {{ {} }}", author.statement(0, true))));
         match self.rng.u32(..6) {

@@ -2,8 +2,6 @@
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
-
 use crate::game::Game;
 use crate::ground::{Code, Position, Referee};
 use crate::rules::Value;
@@ -35,11 +33,9 @@ impl Translation {
             let unclaimed =
                 theirs.fields().get(i).filter(|twin| ours.fields().iter().all(|field| field.name != twin.name));
             let twin = theirs.fields().iter().find(|twin| twin.name == field.name).or(unclaimed)?;
-            let places: FxHashMap<&[Value], usize> =
-                twin.slots.clone().map(|slot| (twin.indices(slot), slot)).collect();
             for slot in field.slots.clone() {
                 let indices: Vec<Value> = field.indices(slot).iter().map(renamed).collect();
-                let place = *places.get(&indices[..])?;
+                let place = twin.find(&indices)?;
                 let codes = match slots.last() {
                     Some((last, codes))
                         if ours.domain(slot) == ours.domain(slot - 1)
@@ -47,10 +43,7 @@ impl Translation {
                     {
                         Arc::clone(codes)
                     }
-                    _ => {
-                        let codes: FxHashMap<&Value, Code> = theirs.domain(place).iter().zip(0..).collect();
-                        ours.domain(slot).iter().map(|value| codes.get(&renamed(value)).copied()).collect()
-                    }
+                    _ => ours.domain(slot).iter().map(|value| theirs.code(place, &renamed(value))).collect(),
                 };
                 slots.push((place, codes));
             }

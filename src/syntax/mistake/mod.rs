@@ -184,7 +184,7 @@ impl<'a> Failure<'a> {
     }
 
     fn wanted(&self) -> String {
-        const WORDS: [(Rule, &str); 23] = [
+        const WORDS: [(Rule, &str); 24] = [
             (Rule::THEN, "`then`"),
             (Rule::WHEN, "`when`"),
             (Rule::OVER, "`over`"),
@@ -192,6 +192,7 @@ impl<'a> Failure<'a> {
             (Rule::POSITION, "`position`"),
             (Rule::OPTION, "`option`"),
             (Rule::ELSE, "`else`"),
+            (Rule::BY, "`by`"),
             (Rule::string, "text in double quotes"),
             (Rule::vertex, "the name of a site"),
             (Rule::chain, "the name of a site"),

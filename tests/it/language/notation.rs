@@ -83,7 +83,7 @@ fn an_illegal_move_is_traced_to_its_rule() {
     for (script, words) in [
         (":why step east c1", "this `require` does not hold"),
         (":why step east c1", "this is @c1"),
-        (":why step c1", "step(d, to)"),
+        (":why step c1", "this `require` does not hold"),
         (":why step west c1", "`ray(at, d)` is empty"),
         (":why step north b1", "`d` cannot be north"),
         (":why cross a1-b1", "it is forbidden"),

@@ -7,7 +7,7 @@ use super::memo::{Call, Callee, Reads};
 use super::unknown::Val;
 use super::{Evaluator, Scene};
 use crate::error::{Error, ErrorKind, Result};
-use crate::ground::Position;
+use crate::ground::{Position, Term};
 use crate::rules::builtin::{Arguments, Builtin, ListFunction, Query, expected};
 use crate::rules::expr::{Clause, Expr, ExprKind, With, WithBody};
 use crate::rules::oracle::{AskedAt, Oracle};
@@ -139,12 +139,15 @@ impl<'a> Evaluator<'a> {
         }
         let outer = std::mem::replace(&mut self.reads, Reads::Solvers);
         #[expect(clippy::redundant_closure_for_method_calls, reason = "the method is not general over lifetimes")]
-        let value = self.inside(with, |inner, body| inner.value(body));
-        if let (Some(call), Ok(value), Reads::Solvers) = (call, &value, self.reads) {
+        let result = self.isolated(|evaluator| evaluator.inside(with, |inner, body| inner.value(body)));
+        let reads = self.reads;
+        self.reads = reads.max(outer);
+        let (value, fault) = result?;
+        self.fault_if(fault);
+        if let (Some(call), Reads::Solvers, Term::FALSE) = (call, reads, fault) {
             self.answered.insert(call, value.clone(), value.footprint());
         }
-        self.reads = self.reads.max(outer);
-        value
+        Ok(value)
     }
 
     /// Does some work on the body of a `with`, at the first start of the game that its settings make.

@@ -9,7 +9,6 @@ use super::{Guarded, Number, Val, too_open};
 use crate::error::{Error, Result};
 use crate::ground::{Node, SMALL_DOMAIN, Term};
 use crate::rules::eval::Evaluator;
-use crate::rules::eval::memo::Exact;
 use crate::rules::limits::{self, checked_list};
 use crate::rules::state::Domain;
 use crate::rules::value::Value;
@@ -17,7 +16,7 @@ use crate::rules::value::Value;
 /// What makes two cases the same value.
 #[derive(PartialEq, Eq, Hash)]
 enum Identity {
-    Known(Exact),
+    Known(Value),
     Coded(Term, *const Domain),
     Number(Term, u32),
     Other(usize),
@@ -76,7 +75,7 @@ impl Evaluator<'_> {
         let mut merged = IndexMap::<Identity, (Vec<Term>, Val), FxBuildHasher>::default();
         let mut add = |guard: Term, value: Val| {
             let identity = match &value {
-                Val::Known(value) => Identity::Known(Exact(value.clone())),
+                Val::Known(value) => Identity::Known(value.clone()),
                 Val::Coded(code, domain) => Identity::Coded(*code, Arc::as_ptr(domain)),
                 Val::Number(number) => Identity::Number(number.term, number.shift),
                 _ => Identity::Other(merged.len()),

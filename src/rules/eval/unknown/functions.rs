@@ -1,9 +1,12 @@
 //! Built-in functions of arguments that depend on the position.
 
+use indexmap::Equivalent;
+
 use super::{Guarded, ListBuilder, Number, Val};
 use crate::error::Result;
 use crate::ground::{Network, Term};
 use crate::rules::builtin::{Arguments, BoardFunction, Builtin, ListFunction};
+use crate::rules::compare::Equal;
 use crate::rules::eval::Evaluator;
 use crate::rules::value::Value;
 use crate::source::Span;
@@ -125,7 +128,7 @@ impl Evaluator<'_> {
     pub(in crate::rules::eval) fn identical(&mut self, a: &Val, b: &Val) -> Result<Term> {
         self.spend(1)?;
         if let (Val::Known(a), Val::Known(b)) = (a, b) {
-            return Ok((a == b).into());
+            return Ok(Equal(a).equivalent(b).into());
         }
         let (same, fault) = self.isolated(|evaluator| evaluator.attempt(|evaluator| evaluator.equal(a, b)))?;
         let comparable = self.terms.not(fault);

@@ -8,7 +8,6 @@ use crate::ground::Term;
 use crate::rules::builtin::{self, Interval, expected};
 use crate::rules::eval::Evaluator;
 use crate::rules::eval::loops::Items;
-use crate::rules::eval::memo::Exact;
 use crate::rules::limits::{self, check_length, checked_list};
 use crate::rules::value::Value;
 
@@ -92,7 +91,7 @@ impl Evaluator<'_> {
             let mut merged = Vec::new();
             for (there, item) in &long.1 {
                 let same = |other: &&Guarded| match (item, &other.1) {
-                    (Val::Known(a), Val::Known(b)) => Exact(a.clone()) == Exact(b.clone()),
+                    (Val::Known(a), Val::Known(b)) => a == b,
                     _ => false,
                 };
                 let otherwise = rest.next_if(same).map_or(Term::FALSE, |&(there, _)| there);

@@ -112,7 +112,9 @@ impl<'a> Search<'a> {
 /// The expressions directly inside one in a rule.
 fn parts(expr: &Expr) -> Vec<&Expr> {
     match &expr.kind {
-        ExprKind::Literal(_) | ExprKind::Local(_) | ExprKind::Param(_) | ExprKind::With(_) => Vec::new(),
+        ExprKind::Literal(_) | ExprKind::Local(_) | ExprKind::Param(_) | ExprKind::With(_) | ExprKind::AsImplied(_) => {
+            Vec::new()
+        }
         ExprKind::Call(_, items)
         | ExprKind::Slot(_, items)
         | ExprKind::Builtin(_, items)
