@@ -15,7 +15,7 @@ impl Kernels {
         if self.avx2() { "AVX2" } else { "portable" }
     }
 
-    fn avx2(self) -> bool {
+    pub(super) fn avx2(self) -> bool {
         #[cfg(target_arch = "x86_64")]
         if self == Self::Vector {
             return is_x86_feature_detected!("avx2")

@@ -18,6 +18,7 @@ const LAYERS: &[&[&str]] = &[
     &["rules"],
     &["space"],
     &["solve"],
+    &["search"],
     &["game"],
     &["study"],
     &["report", "api"],

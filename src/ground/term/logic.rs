@@ -99,6 +99,12 @@ impl Terms {
         }
     }
 
+    /// The conditions of which one holds exactly where this one does.
+    pub fn disjuncts(&mut self, condition: Term) -> Vec<Term> {
+        let denial = self.not(condition);
+        self.conjuncts(&denial).to_vec().into_iter().map(|part| self.not(part)).collect()
+    }
+
     /// `then` where the condition holds, and `otherwise` elsewhere.
     pub fn select(&mut self, condition: Term, then: Term, otherwise: Term) -> Term {
         let under = |branch: Term, holds: bool| match *self.node(branch) {
@@ -133,7 +139,7 @@ impl Terms {
     }
 
     /// Whether the term is one that the logical constructors make.
-    pub(super) fn is_condition(&self, term: Term) -> bool {
+    pub fn is_condition(&self, term: Term) -> bool {
         use Node::{All, Among, Const, NonNegative, Not, Reached, Zero};
         matches!(self.node(term), Const(0 | 1) | Among(..) | Not(_) | All(_) | Zero(_) | NonNegative(_) | Reached(..))
     }

@@ -5,8 +5,10 @@
 //! conjunctions and sums in a normal form, so that rules which differ only in order compare equal.
 
 mod arithmetic;
+mod diagram;
 mod evaluate;
 mod logic;
+mod simplify;
 mod substitute;
 
 use std::sync::Arc;
@@ -15,6 +17,7 @@ use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
 pub(crate) use self::evaluate::Evaluation;
+pub(crate) use self::simplify::Simplifier;
 pub(crate) use self::substitute::Substitution;
 use super::position::SlotId;
 

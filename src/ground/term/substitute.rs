@@ -44,7 +44,16 @@ impl Substitution {
         self.done[&root]
     }
 
-    fn rebuild(&mut self, terms: &mut Terms, term: Term) -> Term {
+    pub(super) fn known(&self, term: Term) -> Option<Term> {
+        self.done.get(&term).copied()
+    }
+
+    pub(super) fn settle(&mut self, term: Term, image: Term) {
+        self.done.insert(term, image);
+    }
+
+    /// The term made of its parts' images, which have to be known.
+    pub(super) fn rebuild(&mut self, terms: &mut Terms, term: Term) -> Term {
         let new = |part: Term| self.done[&part];
         match terms.node(term).clone() {
             Node::Const(_) => term,

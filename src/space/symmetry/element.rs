@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use crate::ground::{Atom, Code, Frame, Position, SlotId};
+use crate::ground::{Atom, Code, Frame, Position, SlotId, Term, Terms};
 
 /// Sends each slot to a slot, and each of its codes to a code of that slot.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Element {
+pub(crate) struct Element {
     pub slots: Vec<SlotId>,
     /// For each slot; `None` where every code stays itself.
     pub codes: Vec<Option<Arc<[Code]>>>,
@@ -36,6 +36,19 @@ impl Element {
             slots[image.index()] = self.code(slot, code);
         }
         Position { slots, mover: position.mover ^ u8::from(self.exchanges_players) }
+    }
+
+    /// The code of each slot in the image of a position, in terms of the position itself.
+    pub fn codes_of_image(&self, terms: &mut Terms) -> Vec<(SlotId, Term)> {
+        let mut codes = Vec::new();
+        for ((slot, &image), table) in (0..).map(SlotId).zip(&self.slots).zip(&self.codes) {
+            let mut code = terms.slot(slot);
+            if let Some(table) = table {
+                code = terms.table(code, &table.iter().map(|&code| code.into()).collect::<Vec<_>>());
+            }
+            codes.push((image, code));
+        }
+        codes
     }
 
     /// This one, and then `next`.

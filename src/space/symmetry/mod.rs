@@ -4,11 +4,17 @@ mod element;
 mod proof;
 mod search;
 
-use self::element::Element;
+pub(crate) use self::element::Element;
 use crate::backend::{Circuit, Kernels, LANES, Lanes, Layout, Machine, Registers, Tape, Wire};
 use crate::budget::Budget;
 use crate::error::Result;
-use crate::ground::{Position, SlotId};
+use crate::ground::{Ground, Position, SlotId};
+
+/// The proved symmetries of the rules, whatever they do to the starts, without the identity.
+pub(crate) fn symmetries_of_rules(ground: &Ground, budget: &Budget) -> Result<Vec<Element>> {
+    let layout = Layout::new(ground.play, ground.terms.domain_sizes().to_vec());
+    Ok(search::find(ground, None, layout.bits, budget)?.split_off(1))
+}
 
 /// A group that preserves a game's rules and starts.
 #[derive(Default)]

@@ -66,15 +66,7 @@ struct Image<'a> {
 impl<'a> Image<'a> {
     fn new(terms: &'a mut Terms, element: &'a Element, sites: &[u32]) -> Self {
         let sources = element.sources();
-        let mut codes = Vec::new();
-        for ((slot, &image), table) in (0..).map(SlotId).zip(&element.slots).zip(&element.codes) {
-            let mut code = terms.slot(slot);
-            if let Some(table) = table {
-                code = terms.table(code, &table.iter().map(|&code| code.into()).collect::<Vec<_>>());
-            }
-            codes.push((image, code));
-        }
-        let substitution = Substitution::new(codes).renumbering(inverted(sites));
+        let substitution = Substitution::new(element.codes_of_image(terms)).renumbering(inverted(sites));
         Self { terms, element, substitution, sources }
     }
 
