@@ -13,12 +13,8 @@ impl Session {
     pub(super) fn run(&mut self, line: &str) -> Result<()> {
         let line = composed(line.trim());
         let text = without_comment(&line);
-        if text.is_empty() {
+        if text.is_empty() || self.defer(text) {
             return Ok(());
-        }
-        if self.define(text) {
-            // Tab has to offer the new name.
-            return if self.is_interactive { self.catch_up() } else { Ok(()) };
         }
         self.catch_up()?;
         match line.strip_prefix(':') {

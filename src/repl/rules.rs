@@ -10,7 +10,7 @@ use crate::rules::Builtin;
 use crate::rules::front::{Additions, Rulebook, bundled};
 use crate::source::Source;
 use crate::study::compare::Comparison;
-use crate::syntax::token::code;
+use crate::syntax::token::{DECLARATION_WORDS, code};
 use crate::syntax::tree::{DeclarationKind, Setting};
 use crate::syntax::{parse_declarations, parse_settings};
 
@@ -129,19 +129,26 @@ impl Session {
         Ok(())
     }
 
-    /// Takes in a sound definition of a new name, without making the game anew. Tells whether the text is one.
-    pub(super) fn define(&mut self, text: &str) -> bool {
-        let is_definition = code(text).next().is_some_and(|token| matches!(token.text, "let" | "measure"));
-        let is_admitted =
-            is_definition && self.additions.get_or_insert_with(|| Additions::to(self.game.program())).admit(text);
+    /// Takes in a script's declaration without making the game anew, if that is sure to succeed later.
+    pub(super) fn defer(&mut self, text: &str) -> bool {
+        if self.is_interactive || !code(text).next().is_some_and(|token| DECLARATION_WORDS.contains(&token.text)) {
+            return false;
+        }
+        let earlier = self.additions.take();
+        let is_behind = earlier.is_some();
+        let mut additions = earlier.unwrap_or_else(|| Additions::to(self.game.program()));
+        let is_admitted = additions.admit(text);
+        self.additions = (is_behind || is_admitted).then_some(additions);
         self.setup.rules.extend(is_admitted.then(|| text.into()));
         is_admitted
     }
 
-    /// Brings the game up to date with the definitions that have been taken in.
+    /// Brings the game up to date with the declarations that have been deferred.
     pub(super) fn catch_up(&mut self) -> Result<()> {
-        if self.additions.take().is_some() {
-            self.game = self.game.with_more_definitions(&self.setup)?;
+        match self.additions.take() {
+            Some(additions) if additions.changes_play() => self.change(self.setup.clone())?,
+            Some(_) => self.game = self.game.with_more_definitions(&self.setup)?,
+            None => {}
         }
         Ok(())
     }

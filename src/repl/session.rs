@@ -21,7 +21,7 @@ pub(crate) struct Session {
     /// A file that has failed to load since, which `:reload` tries again.
     pub(super) unloaded: Option<(String, Setup)>,
     pub(super) game: Game,
-    /// Definitions that the setup has, and the game not yet.
+    /// Declarations that the setup has, and the game not yet.
     pub(super) additions: Option<Additions>,
     /// Never empty. The last step is the current position.
     pub(super) trail: Vec<Visit>,

@@ -123,3 +123,20 @@ fn each_of_many_definitions_at_the_prompt_is_checked_as_it_comes() {
         assert!(run.stderr.contains(words), "{}", run.stderr);
     }
 }
+
+#[test]
+fn each_of_many_rules_at_the_prompt_is_checked_as_it_comes() {
+    let mut script = "move clear0 { heap[0] = 0 }\nprefer clear0 over take\n".to_owned();
+    for number in 1..=1000 {
+        writeln!(script, "move clear{number} {{ heap[1] = 0 }}\nprefer clear{number} over clear{}", number - 1)
+            .unwrap();
+    }
+    script.push_str("prefer take over clear1000\nlet asked = outcome\nmove cheat { require asked == won }\n");
+    script.push_str("let pick { choose i in 0..1 }\nmove looped { for j in 0..1 { do pick } }\n");
+    script.push_str("win when heap[1] == 0\n[[played, ended] for each option]\n");
+    let run = torere(["repl", "nim"]).stdin(script).finish();
+    assert_eq!(run.stdout, "[[\"clear1000\", true]]\n");
+    for words in ["closes a cycle", "cannot use `outcome`", "cannot be inside a `for`"] {
+        assert!(run.stderr.contains(words), "{}", run.stderr);
+    }
+}

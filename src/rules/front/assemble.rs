@@ -121,7 +121,7 @@ fn measures(entries: &[Entry], scope: &Scope, usages: &[Usage], needed: &[bool])
     measures.map(|meaning| meaning.place).collect()
 }
 
-fn purpose(kind: &DeclarationKind) -> Purpose {
+pub(super) fn purpose(kind: &DeclarationKind) -> Purpose {
     match kind {
         DeclarationKind::Param(..) => Purpose::Constant("a `param`"),
         DeclarationKind::Board(_) => Purpose::Constant("the board"),

@@ -33,6 +33,18 @@ pub(super) enum Purpose {
     Question,
 }
 
+impl Purpose {
+    fn barred(self) -> &'static [Act] {
+        match self {
+            Self::Definition | Self::Question => &[],
+            Self::Constant(_) => &[Act::AskQuery, Act::ReadPosition],
+            Self::Start => &[Act::AskQuery, Act::AskStuck, Act::Again],
+            Self::Move | Self::Condition => &[Act::AskQuery, Act::AskStuck, Act::SetMover],
+            Self::Ending => &[Act::AskQuery],
+        }
+    }
+}
+
 #[derive(Default)]
 pub(super) struct Usage {
     pub purpose: Purpose,
@@ -63,8 +75,16 @@ impl Usage {
     }
 
     /// A constant answers for its own acts, so they are not held against its users.
-    fn passes_on(&self) -> u8 {
+    pub fn passes_on(&self) -> u8 {
         if matches!(self.purpose, Purpose::Constant(_)) { 0 } else { self.reaches }
+    }
+
+    /// Settles a declaration that uses only settled ones, which pass these acts on. Tells whether it has no mistake.
+    pub fn settle_after(&mut self, passed_on: &[u8]) -> bool {
+        self.reaches |= self.uses.iter().fold(0, |all, (used, _)| all | passed_on[*used]);
+        self.errors.is_empty()
+            && !self.purpose.barred().iter().any(|&act| self.does(act))
+            && self.loops_over.iter().all(|(block, _)| passed_on[*block] & 1 << Act::Choose as u8 == 0)
     }
 }
 
@@ -161,14 +181,7 @@ pub(super) fn reach(usages: &[Usage], roots: impl IntoIterator<Item = usize>, by
 }
 
 fn misplaced(usage: &Usage, usages: &[Usage]) -> Vec<Error> {
-    let barred: &[Act] = match usage.purpose {
-        Purpose::Definition | Purpose::Question => &[],
-        Purpose::Constant(_) => &[Act::AskQuery, Act::ReadPosition],
-        Purpose::Start => &[Act::AskQuery, Act::AskStuck, Act::Again],
-        Purpose::Move | Purpose::Condition => &[Act::AskQuery, Act::AskStuck, Act::SetMover],
-        Purpose::Ending => &[Act::AskQuery],
-    };
-    let own = barred.iter().filter(|&&act| usage.does(act)).find_map(|&act| {
+    let own = usage.purpose.barred().iter().filter(|&&act| usage.does(act)).find_map(|&act| {
         let (mention, source) = trace(usage, act, usages)?;
         Some(refusal(act, usage.purpose, mention, source))
     });
