@@ -25,7 +25,7 @@ pub(crate) use self::layout::{Layout, compare_keys, read_bits};
 use self::slow::Slow;
 use crate::cgt::Dyadic;
 use crate::error::{Error, Result};
-use crate::ground::{Frame, Ground, Play, Position, Referee, Successor, Turn};
+use crate::ground::{Frame, Ground, Move, Play, Position, Referee, Turn};
 
 /// The most words of children that one batch may make; rules with very many moves get shorter batches.
 const CHILD_WORDS_A_BATCH: usize = 1 << 22;
@@ -136,9 +136,11 @@ impl Machine {
             expansion.ends.iter().for_each(|&(lane, score)| turns[lane].end = Some(self.score(score)));
             expansion.goals.iter().for_each(|&lane| turns[lane].goal = true);
             for (link, child) in expansion.in_order(self.layout.words) {
-                turns[link.parent()]
-                    .options
-                    .push(Successor { position: self.layout.position(child), again: link.again() });
+                turns[link.parent()].options.push(Move {
+                    call: (),
+                    position: self.layout.position(child),
+                    again: link.again(),
+                });
             }
         }
         Ok(turns)

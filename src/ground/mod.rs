@@ -4,7 +4,7 @@ mod position;
 mod rules;
 mod term;
 
-pub(crate) use self::position::{Code, Play, Position, Referee, SlotId, Successor, Turn};
+pub(crate) use self::position::{Code, Move, Play, Position, Referee, SlotId, Turn};
 pub(crate) use self::rules::{Answer, Atom, End, Frame, Ground, GroundMove, GroundQuery, Probe, Side, SlotFrame};
 pub(crate) use self::term::{
     Bounds, Evaluation, Network, NetworkId, Node, SMALL_DOMAIN, Simplifier, Substitution, Term, Terms,

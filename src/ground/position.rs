@@ -46,11 +46,13 @@ pub(crate) struct Turn {
     pub end: Option<Dyadic>,
     pub goal: bool,
     /// One for each legal move, duplicates kept; none if an end rule holds.
-    pub options: Vec<Successor>,
+    pub options: Vec<Move>,
 }
 
+/// A legal move. The solvers need only where it leads; the rules add how it is called.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Successor {
+pub(crate) struct Move<Call = ()> {
+    pub call: Call,
     pub position: Position,
     /// Whether the same player moves next.
     pub again: bool,

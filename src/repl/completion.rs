@@ -82,7 +82,7 @@ fn moves(session: &Session, typed: &str) -> Vec<String> {
         if typed.contains('(') || !typed.contains(' ') {
             return played.to_string();
         }
-        played.arguments.iter().fold(played.name.to_string(), |text, (_, value)| text + " " + &value.plain())
+        played.call.arguments.iter().fold(played.call.name.to_string(), |text, value| text + " " + &value.plain())
     });
     spelt.filter(|text| text.starts_with(typed)).collect()
 }

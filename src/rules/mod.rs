@@ -22,11 +22,11 @@ mod value;
 
 pub(crate) use builtin::{Builtin, Query};
 pub(crate) use compare::{Equal, distinct};
-pub(crate) use eval::{Call, Failure, Grounding, Playbook, Step, evaluate, failure, witness};
+pub(crate) use eval::{Failure, Grounding, Playbook, evaluate, failure, witness};
 pub(crate) use loaded::Rules;
 pub(crate) use name::Name;
 pub(crate) use oracle::{AskedAt, Oracle, Settings, Share};
-pub(crate) use play::Move;
+pub(crate) use play::{Call, Move};
 pub(crate) use program::Program;
 pub(crate) use state::Field;
 pub(crate) use value::Value;

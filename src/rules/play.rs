@@ -1,6 +1,7 @@
 //! Playing by the rules, one known position at a time.
 
 use std::fmt;
+use std::sync::{Arc, OnceLock};
 
 use super::Rules;
 use super::eval::Evaluator;
@@ -8,27 +9,39 @@ use super::name::Name;
 use super::value::Value;
 use crate::cgt::Dyadic;
 use crate::error::Result;
-use crate::ground::{Play, Position, Referee, Successor, Turn};
+use crate::ground::{self, Play, Position, Referee, Turn};
 
-/// A legal move. It prints as `slide(a1, b2)`.
-#[derive(Clone, Debug)]
-pub(crate) struct Move {
+/// A legal move, with its name. It prints as `slide(a1, b2)`.
+pub(crate) type Move = ground::Move<Arc<Call>>;
+
+/// A move declaration and its arguments, which are the same wherever the move is made.
+#[derive(Debug)]
+pub(crate) struct Call {
     /// A place in `Program::moves`.
     pub rule: usize,
     pub name: Name,
-    pub arguments: Vec<(Name, Value)>,
-    pub position: Position,
-    pub again: bool,
+    pub arguments: Vec<Value>,
+    text: OnceLock<String>,
+}
+
+impl Call {
+    pub(super) fn new(rule: usize, name: Name, arguments: Vec<Value>) -> Arc<Self> {
+        Arc::new(Self { rule, name, arguments, text: OnceLock::new() })
+    }
+
+    pub fn text(&self) -> &str {
+        self.text.get_or_init(|| written_move(self.name, &self.arguments))
+    }
 }
 
 impl fmt::Display for Move {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&written_move(self.name, self.arguments.iter().map(|(_, value)| value)))
+        f.pad(self.call.text())
     }
 }
 
-pub(super) fn written_move<'a>(name: Name, arguments: impl Iterator<Item = &'a Value>) -> String {
-    let arguments: Vec<String> = arguments.map(Value::plain).collect();
+pub(super) fn written_move(name: Name, arguments: &[Value]) -> String {
+    let arguments: Vec<String> = arguments.iter().map(Value::plain).collect();
     if arguments.is_empty() { name.to_string() } else { format!("{name}({})", arguments.join(", ")) }
 }
 
@@ -73,7 +86,8 @@ impl Referee for Rules {
         let goal = evaluator.goal()? == true.into();
         let end = evaluator.ending()?.map(|ending| ending.score);
         let moves = if end.is_none() { evaluator.moves()? } else { Vec::new() };
-        let options = moves.into_iter().map(|Move { position, again, .. }| Successor { position, again }).collect();
+        let options =
+            moves.into_iter().map(|Move { position, again, .. }| ground::Move { call: (), position, again }).collect();
         Ok(Turn { end, goal, options })
     }
 

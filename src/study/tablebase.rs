@@ -12,7 +12,7 @@ use crate::cgt::{Dyadic, Grundy};
 use crate::error::{Error, ErrorKind, Result};
 use crate::game::{Game, Lazy};
 use crate::ground::{Play, Position, Referee};
-use crate::rules::{Call, Playbook, Step};
+use crate::rules::{Call, Move, Playbook};
 use crate::solve::loopy_grundy::GrundyValues;
 use crate::solve::{Margins, Outcomes, Verdict};
 use crate::space::{Limits, PositionGraph, Space, Starts};
@@ -196,7 +196,7 @@ impl Tablebase {
         let is_puzzle = self.game.is_puzzle();
         let is_settled = verdict.distance().map_or(is_puzzle, |distance| distance == 0);
         let mut best = None;
-        for option in if is_settled { Vec::new() } else { playbook.steps(&position)? } {
+        for option in if is_settled { Vec::new() } else { playbook.options(&position)? } {
             let again = option.again || is_puzzle;
             let margin = self.margin(&option.position).map(|margin| if again { margin } else { -&margin });
             let merit = (margin, self.verdict(&option.position)?.before(again).merit());
@@ -216,24 +216,26 @@ impl Tablebase {
         budget.reserve(12 * self.space.moves())?;
         let phase = budget.phase("naming moves", Some(positions.len() as u64));
         let places: FxHashMap<&Position, u32> = positions.iter().zip(0..).collect();
-        let place = |Step { call, position, again }| match places.get(&position) {
+        let place = |Move { call, position, again }| match places.get(&position) {
             Some(&to) => Ok((call, again, to)),
             None => Err(self.unsolved(&position)),
         };
         let leaving = |from: &Position| -> Result<Vec<_>> {
             budget.check()?;
-            playbook.steps(from)?.into_iter().map(place).collect()
+            playbook.options(from)?.into_iter().map(place).collect()
         };
         // One table for the moves that pass the turn, and one for those that keep it.
         let mut tables: [IndexMap<String, Uses, FxBuildHasher>; 2] = Default::default();
         for (batch, first) in positions.chunks(BATCH).zip((0..).step_by(BATCH)) {
-            let steps: Vec<_> = batch.par_iter().map(leaving).collect::<Result<_>>()?;
-            for (from, steps) in (first..).zip(steps) {
-                for (call, again, to) in steps {
+            let moves: Vec<_> = batch.par_iter().map(leaving).collect::<Result<_>>()?;
+            for (from, moves) in (first..).zip(moves) {
+                for (call, again, to) in moves {
                     let table = &mut tables[usize::from(again)];
-                    match table.get_mut(&call.text) {
+                    match table.get_mut(call.text()) {
                         Some(uses) => uses.arcs.push([from, to]),
-                        None => drop(table.insert(call.text.clone(), Uses { call, again, arcs: vec![[from, to]] })),
+                        None => {
+                            drop(table.insert(call.text().to_owned(), Uses { call, again, arcs: vec![[from, to]] }))
+                        }
                     }
                 }
             }
@@ -263,8 +265,11 @@ mod tests {
             for _ in 0..40 {
                 let options = game.options(&here).unwrap();
                 let expected: Vec<_> = options.iter().map(|o| (o.to_string(), o.position.clone(), o.again)).collect();
-                let steps = playbook.steps(&here).unwrap().into_iter();
-                assert_eq!(steps.map(|s| (s.call.text.clone(), s.position, s.again)).collect::<Vec<_>>(), expected);
+                let moves = playbook.options(&here).unwrap().into_iter();
+                assert_eq!(
+                    moves.map(|s| (s.call.text().to_owned(), s.position, s.again)).collect::<Vec<_>>(),
+                    expected
+                );
                 here = random.choice(options).map_or(game.start().clone(), |option| option.position);
             }
         }

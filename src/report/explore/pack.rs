@@ -142,7 +142,7 @@ fn picture(table: &Tablebase, positions: &[Position], moves: &[Uses]) -> Map<Str
         });
         let spots: Vec<_> = items.filter_map(|value| stage.as_ref()?.spot_of_value(value)).collect();
         let first = call.arguments.first().map(Value::plain);
-        json!({ "text": call.text, "again": again, "uses": arcs.len(), "spots": spots, "first": first })
+        json!({ "text": call.text(), "again": again, "uses": arcs.len(), "spots": spots, "first": first })
     });
     let picture = stage.as_ref().map(|stage| {
         let spots = stage.spots().into_iter();

@@ -39,7 +39,7 @@ pub(super) fn write(game: &Game, from: Option<&Position>, format: Format, file: 
 
 fn cells(game: &Game, entry: Entry) -> Vec<Json> {
     let outcome = phrases::outcome(game, entry.verdict.outcome());
-    let best = entry.best.map(|best| best.text.clone());
+    let best = entry.best.map(|best| best.text().to_owned());
     let mut cells =
         vec![game.notation(&entry.position).into(), outcome.into(), entry.verdict.distance().into(), best.into()];
     cells.extend(entry.grundy.map(json::number));

@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::memo::{Call, Callee, Parts, Reading, Reads};
+use super::memo::{Callee, MemoKey, Parts, Reading, Reads};
 use super::unknown::Val;
 use super::{Evaluator, Scene, View, no_position};
 use crate::error::{Error, ErrorKind, Result};
@@ -34,7 +34,7 @@ impl Evaluator<'_> {
             return Ok(Val::Known(value.clone()));
         }
         let arguments = self.eval_each(arguments)?;
-        let call = Call::new(Callee::Definition(index), &arguments);
+        let call = MemoKey::new(Callee::Definition(index), &arguments);
         if let Some(value) = call.as_ref().and_then(|call| self.recall(call)) {
             return Ok(value);
         }
@@ -65,7 +65,7 @@ impl Evaluator<'_> {
         Ok(value)
     }
 
-    fn recall(&mut self, call: &Call) -> Option<Val> {
+    fn recall(&mut self, call: &MemoKey) -> Option<Val> {
         let unchanged = self.scene.calls.get(call).filter(|reading| !self.scene.draft.changed.meets(reading.read));
         if let Some(Reading { value, fault, read }) = unchanged.or_else(|| self.scene.draft_calls.get(call)) {
             self.reads = Reads::Position;
@@ -110,7 +110,7 @@ impl Evaluator<'_> {
             return self.open_function(builtin, &arguments, span);
         }
         let source = std::ptr::from_ref(&*span.source).addr();
-        let call = is_costly(builtin).then(|| Call::new(Callee::Builtin(builtin, source), &arguments)).flatten();
+        let call = is_costly(builtin).then(|| MemoKey::new(Callee::Builtin(builtin, source), &arguments)).flatten();
         // A source may be freed and its address used again, so what is read from files lasts one question only.
         let reads_file = matches!(builtin, Builtin::Graph(GraphFunction::Load | GraphFunction::Graphs));
         let memo = if reads_file { &self.answered } else { &self.constants };

@@ -91,7 +91,7 @@ impl Rules {
                 == Some(words)
         });
         if is_complete && let Some((better, prefer)) = self.preference_against(rule, options) {
-            let error = illegal(&format!("`{better}` is legal, and `{}` is preferred", better.name));
+            let error = illegal(&format!("`{better}` is legal, and `{}` is preferred", better.call.name));
             return Ok(Objection { words, arguments: usize::MAX, error: error.at(prefer) });
         }
         let taken = candidates.first().map(|candidate| candidate.draft.arguments.len());
@@ -107,8 +107,8 @@ impl Rules {
     /// A legal move that is preferred to this one, and the last `prefer` on the way down from it.
     fn preference_against<'m>(&self, rule: usize, options: &'m [Move]) -> Option<(&'m Move, &Span)> {
         let above = self.precedence.at_or_above(rule);
-        let better = options.iter().find(|option| option.rule != rule && above[option.rule])?;
-        let below = self.precedence.at_or_below(better.rule);
+        let better = options.iter().find(|option| option.call.rule != rule && above[option.call.rule])?;
+        let below = self.precedence.at_or_below(better.call.rule);
         let mut prefers = self.program().prefers.iter().filter(|prefer| prefer.over.contains(&rule));
         Some((better, &prefers.find(|prefer| prefer.preferred.iter().any(|&preferred| below[preferred]))?.span))
     }

@@ -59,9 +59,9 @@ pub(super) enum Callee {
 }
 
 #[derive(PartialEq, Eq, Hash)]
-pub(super) struct Call(Callee, SmallVec<[Value; 2]>);
+pub(super) struct MemoKey(Callee, SmallVec<[Value; 2]>);
 
-impl Call {
+impl MemoKey {
     /// `None` unless the arguments are known and short.
     pub fn new(callee: Callee, arguments: &[Val]) -> Option<Self> {
         let short = |argument: &Val| match argument.known()? {
@@ -73,7 +73,7 @@ impl Call {
 }
 
 pub(in crate::rules) struct Memo<T> {
-    results: FxHashMap<Call, T>,
+    results: FxHashMap<MemoKey, T>,
     load: usize,
 }
 
@@ -84,11 +84,11 @@ impl<T> Default for Memo<T> {
 }
 
 impl<T: Clone> Memo<T> {
-    pub(super) fn get(&self, call: &Call) -> Option<T> {
+    pub(super) fn get(&self, call: &MemoKey) -> Option<T> {
         self.results.get(call).cloned()
     }
 
-    pub(super) fn insert(&mut self, call: Call, result: T, footprint: usize) {
+    pub(super) fn insert(&mut self, call: MemoKey, result: T, footprint: usize) {
         if self.load > CAPACITY {
             self.clear();
         }

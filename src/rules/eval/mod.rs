@@ -33,7 +33,7 @@ pub(super) use self::memo::Memo;
 use self::memo::{Parts, Reading, Reads};
 use self::moves::Candidate;
 use self::path::Path;
-pub(crate) use self::playbook::{Call, Playbook, Step};
+pub(crate) use self::playbook::Playbook;
 pub(crate) use self::query::{evaluate, witness};
 use self::statement::Effect;
 use self::unknown::Val;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{Evaluator, Scene};
 use crate::error::{ErrorKind, Result};
 use crate::ground::{Code, GroundMove, Play, Position, Term, Terms};
-use crate::rules::play::written_move;
+use crate::rules::play::{Call, Move};
 use crate::rules::{Rules, Value};
 
 /// With more ground moves than this, trying each is no quicker than the evaluator.
@@ -23,18 +23,6 @@ struct Side {
     moves: Vec<(Arc<Call>, GroundMove)>,
 }
 
-/// A move as it is written, wherever it is made.
-pub(crate) struct Call {
-    pub text: String,
-    pub arguments: Vec<Value>,
-}
-
-pub(crate) struct Step {
-    pub call: Arc<Call>,
-    pub position: Position,
-    pub again: bool,
-}
-
 impl Playbook {
     pub fn new(rules: Arc<Rules>) -> Result<Self> {
         let ground = match Evaluator::grounding(&rules, None).named_sides() {
@@ -44,20 +32,13 @@ impl Playbook {
         Ok(Self { rules, ground })
     }
 
-    pub fn steps(&self, from: &Position) -> Result<Vec<Step>> {
-        let Some((terms, sides)) = &self.ground else {
-            let steps = self.rules.options(from)?.into_iter().map(|option| {
-                let text = option.to_string();
-                let arguments = option.arguments.into_iter().map(|(_, value)| value).collect();
-                Step { call: Arc::new(Call { text, arguments }), position: option.position, again: option.again }
-            });
-            return Ok(steps.collect());
-        };
+    pub fn options(&self, from: &Position) -> Result<Vec<Move>> {
+        let Some((terms, sides)) = &self.ground else { return self.rules.options(from) };
         let side = &sides[usize::from(from.mover)];
         let mut here = terms.at(&from.slots);
-        let mut steps = Vec::new();
+        let mut options = Vec::new();
         if side.ends.iter().any(|&end| here.holds(end)) {
-            return Ok(steps);
+            return Ok(options);
         }
         for (call, ground) in &side.moves {
             if here.holds(ground.guard) {
@@ -67,10 +48,10 @@ impl Playbook {
                     position.slots[slot.index()] = here.value(code) as Code;
                 }
                 position.mover ^= u8::from(self.rules.program().play == Play::Partizan && !again);
-                steps.push(Step { call: Arc::clone(call), position, again });
+                options.push(Move { call: Arc::clone(call), position, again });
             }
         }
-        Ok(steps)
+        Ok(options)
     }
 }
 
@@ -91,8 +72,8 @@ impl Evaluator<'_> {
         for (candidate, guard) in candidates.iter().zip(guards).filter(|&(_, guard)| guard != Term::FALSE) {
             let known = candidate.draft.arguments.iter().map(|(_, argument)| argument.clone().into_known());
             let arguments: Vec<Value> = known.collect::<Result<_>>()?;
-            let text = written_move(self.rules.program().moves[candidate.rule].name, arguments.iter());
-            moves.push((Arc::new(Call { text, arguments }), self.ground_move(candidate, guard)?));
+            let call = Call::new(candidate.rule, self.rules.program().moves[candidate.rule].name, arguments);
+            moves.push((call, self.ground_move(candidate, guard)?));
         }
         Ok(Side { ends, moves })
     }

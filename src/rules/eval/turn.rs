@@ -11,7 +11,7 @@ use crate::error::{Error, Result};
 use crate::ground::{Play, Position, Term};
 use crate::rules::builtin::{Query, expected};
 use crate::rules::name::Name;
-use crate::rules::play::{Ending, Move, written_move};
+use crate::rules::play::{Call, Ending, Move, written_move};
 use crate::rules::program::Verdict;
 use crate::rules::value::Value;
 
@@ -101,10 +101,10 @@ impl<'a> Evaluator<'a> {
         let program = self.rules.program();
         let name = program.moves[*rule].name;
         let again = draft.again == Term::TRUE;
-        let arguments = draft.arguments.iter().map(|(name, value)| (*name, value.sample())).collect();
+        let arguments = draft.arguments.iter().map(|(_, value)| value.sample()).collect();
         let mut position = self.outcome_of(name, draft)?;
         position.mover ^= u8::from(program.play == Play::Partizan && !again);
-        Ok(Move { rule: *rule, name, arguments, position, again })
+        Ok(Move { call: Call::new(*rule, name, arguments), position, again })
     }
 
     /// The known position with the draft's changes made.
@@ -121,7 +121,7 @@ impl<'a> Evaluator<'a> {
         let Some(slot) = outside else { return Ok(position) };
         let arguments: Vec<Value> = draft.arguments.iter().map(|(_, value)| value.sample()).collect();
         let (value, span) = &draft.writes[&slot];
-        let played = written_move(name, arguments.iter());
+        let played = written_move(name, &arguments);
         let value = value.sample().brief();
         let (slot, domain) = (rules.slot_name(slot), rules.domains[slot].written());
         Err(Error::input(format!("`{played}` leaves {slot} at {value}, outside its domain {domain}"))

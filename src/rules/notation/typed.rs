@@ -115,8 +115,8 @@ impl TypedMove {
     pub fn fitting<'m>(&self, options: &'m [Move], rules: &Rules) -> Vec<&'m Move> {
         let count = self.words.len();
         let fits = |option: &Move, way: usize| {
-            let values = option.arguments.iter().map(|(_, value)| value);
-            let declared = rules.program().moves[option.rule].arity();
+            let values = option.call.arguments.iter();
+            let declared = rules.program().moves[option.call.rule].arity();
             let (omission, has_count) = match way {
                 0 => (Omission::Last, values.len() == count),
                 1 => (Omission::Directions, values.clone().filter(|v| !matches!(v, Value::List(_))).count() == count),
@@ -125,7 +125,7 @@ impl TypedMove {
                 _ => (Omission::Middle(declared), count == 2 && declared > 2 && values.len() == declared),
             };
             has_count
-                && self.rule.is_none_or(|rule| rule == option.rule)
+                && self.rule.is_none_or(|rule| rule == option.call.rule)
                 && omission.agreeing(&self.words, values.cloned()) == Some(count)
         };
         let ways = if self.rule.is_none() && self.words.is_empty() { 0 } else { 4 };

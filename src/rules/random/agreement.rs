@@ -5,7 +5,7 @@ use fastrand::Rng;
 use super::{Recipe, load, rule_file};
 use crate::cgt::Dyadic;
 use crate::error::ErrorKind;
-use crate::ground::{Ground, Play, Position, Referee, Successor, Turn};
+use crate::ground::{Ground, Move, Play, Position, Referee, Turn};
 use crate::rules::front::bundled;
 use crate::rules::{Grounding, Rules};
 
@@ -27,7 +27,7 @@ fn ground_turn(ground: &Ground, position: &Position) -> Option<Turn> {
                 next.slots[slot.index()] = at.value(code).try_into().unwrap();
             }
             next.mover ^= u8::from(ground.play == Play::Partizan && !again);
-            options.push(Successor { position: next, again });
+            options.push(Move { call: (), position: next, again });
         }
     }
     options.sort();

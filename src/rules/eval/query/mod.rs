@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use super::memo::{Call, Callee, Reads};
+use super::memo::{Callee, MemoKey, Reads};
 use super::unknown::Val;
 use super::{Evaluator, Scene};
 use crate::error::{Error, ErrorKind, Result};
@@ -90,7 +90,7 @@ impl<'a> Evaluator<'a> {
     ) -> Result<Val> {
         let Clause::EachPosition(_) = clauses[0] else { return work(self) };
         self.oracle("`for each position`")?;
-        let call = Call::new(Callee::Expression(std::ptr::from_ref(whole).addr()), &self.known_locals()?);
+        let call = MemoKey::new(Callee::Expression(std::ptr::from_ref(whole).addr()), &self.known_locals()?);
         if let Some(value) = call.as_ref().and_then(|call| self.answered.get(call)) {
             return Ok(Val::Known(value));
         }
@@ -132,7 +132,7 @@ impl<'a> Evaluator<'a> {
 
     pub(super) fn with(&mut self, with: &With, whole: &Expr) -> Result<Value> {
         // Settings that read nothing of the position give the same answer wherever they are asked.
-        let call = Call::new(Callee::Expression(std::ptr::from_ref(whole).addr()), &self.known_locals()?);
+        let call = MemoKey::new(Callee::Expression(std::ptr::from_ref(whole).addr()), &self.known_locals()?);
         self.oracle("`with`")?;
         if let Some(value) = call.as_ref().and_then(|call| self.answered.get(call)) {
             return Ok(value);
