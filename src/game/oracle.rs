@@ -9,7 +9,7 @@ use crate::backend::Stop;
 use crate::error::{Error, Result};
 use crate::ground::{Answer, Ground, GroundQuery, Position};
 use crate::rules::expr::Expr;
-use crate::rules::{self, Failure, Name, Oracle, Program, Query, Rules, Settings, Share, Value};
+use crate::rules::{self, Arguments, Failure, Name, Oracle, Program, Query, Rules, Settings, Share, Value};
 use crate::solve::{self, Outcome, SolutionCount};
 
 impl Game {
@@ -73,20 +73,11 @@ impl Question {
     }
 
     fn check_applies(&self, query: Query) -> Result<()> {
-        let name = query.name();
-        match query {
-            _ if self.game.is_blank() => Err(Error::input(format!("`{name}` asks about a game, and there is none"))
-                .advise("use `torere eval GAME EXPR`, or `:load GAME` at the prompt")),
-            Query::Outcome | Query::Margin if self.game.is_puzzle() => {
-                Err(Error::input(format!("`{name}` needs two players, and this is a puzzle (`players solo`)"))
-                    .advise("ask `solvable`, `distance` or `solutions`"))
-            }
-            Query::Solvable | Query::Solutions if !self.game.is_puzzle() => {
-                Err(Error::input(format!("`{name}` is for a puzzle (`players solo`), and this game has two players"))
-                    .advise("ask `outcome` or `distance`"))
-            }
-            _ => Ok(()),
+        if self.game.is_blank() {
+            return Err(Error::input(format!("`{}` asks about a game, and there is none", query.name()))
+                .advise("use `torere eval GAME EXPR`, or `:load GAME` at the prompt"));
         }
+        query.check_suits(self.game.play())
     }
 }
 
@@ -95,7 +86,7 @@ impl Oracle for Question {
         self.game.rules()
     }
 
-    fn ask(&self, query: Query, arguments: &[Value], at: &Position) -> Result<Value> {
+    fn ask(&self, query: Query, call: &Arguments, at: &Position) -> Result<Value> {
         self.check_applies(query)?;
         let game = &self.game;
         let found = self.game.found();
@@ -121,10 +112,10 @@ impl Oracle for Question {
                 }
             },
             Query::Depth => game.depth(at)?.into(),
-            Query::Perft => {
-                let depth = arguments.first().and_then(Value::to_i64).map_or(u64::MAX, i64::unsigned_abs);
-                game.perft(at, depth)?.into()
-            }
+            Query::Perft => match call.natural(&call[0])? as u64 {
+                depth if depth < i64::MAX as u64 => game.perft(at, depth)?.into(),
+                _ => return Err(Error::limit("`perft` cannot look so many moves ahead")),
+            },
             Query::Grundy => values::grundy(game, at)?.into(),
             Query::Value => values::value(game, at)?.into(),
             Query::Positions => match puzzle::positions_by_group(game)? {

@@ -31,7 +31,7 @@ impl Session {
         let mut sections: Vec<_> = declared.into_iter().chain(entries).chain(command).collect();
         if sections.is_empty() {
             let chapter = CHAPTERS.iter().filter(|chapter| chapter.title.eq_ignore_ascii_case(topic));
-            sections.extend(chapter.flat_map(|chapter| chapter.entries).map(ToString::to_string));
+            sections.extend(chapter.flat_map(|chapter| &chapter.entries).map(ToString::to_string));
         }
         if sections.is_empty() {
             let known = topics().chain(self.game.program().declared_names());
@@ -44,8 +44,8 @@ impl Session {
 
 /// The entries whose form holds a phrase, such as `for each position`.
 fn phrase_entries(phrase: &str) -> impl Iterator<Item = &'static manual::Entry> {
-    let entries = CHAPTERS.iter().flat_map(|chapter| chapter.entries);
-    entries.filter(move |entry| phrase.contains(' ') && entry.form.contains(phrase) && !entry.names.contains(&phrase))
+    manual::entries()
+        .filter(move |entry| phrase.contains(' ') && entry.form.contains(phrase) && !entry.names.contains(&phrase))
 }
 
 pub(super) fn topics() -> impl Iterator<Item = &'static str> + Clone {
@@ -67,7 +67,7 @@ fn overview() -> String {
         "{INTRODUCTION}\n\n{}\n`:help NAME` explains any of these, or all under one heading:\n",
         table.aligned(2)
     );
-    for chapter in CHAPTERS {
+    for chapter in CHAPTERS.iter() {
         let names: IndexSet<_> = chapter.entries.iter().flat_map(|entry| entry.names).copied().collect();
         let _ = write!(text, "\n{}\n{}", paint(STRONG, chapter.title), words::wrapped(&Vec::from_iter(names), 2));
     }

@@ -20,7 +20,7 @@ pub(crate) mod random;
 mod state;
 mod value;
 
-pub(crate) use builtin::{Builtin, Query};
+pub(crate) use builtin::{Arguments, Builtin, Query};
 pub(crate) use compare::{Equal, distinct};
 pub(crate) use eval::{Failure, Grounding, Playbook, evaluate, failure, witness};
 pub(crate) use loaded::Rules;

@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use super::Rules;
-use super::builtin::Query;
+use super::builtin::{Arguments, Query};
 use super::name::Name;
 use super::program::Program;
 use super::value::Value;
@@ -15,9 +15,9 @@ use crate::source::Span;
 pub(crate) trait Oracle {
     fn rules(&self) -> &Rules;
 
-    /// Never asked for `position`, `options` or `ended`, which need no solver. Only `perft` has an argument, and that
-    /// is known to fit a `u64`. An error with no span is pointed at the query.
-    fn ask(&self, query: Query, arguments: &[Value], at: &Position) -> Result<Value>;
+    /// Never asked for `position`, `options` or `ended`, which need no solver. An error with no span is pointed at
+    /// the query.
+    fn ask(&self, query: Query, call: &Arguments, at: &Position) -> Result<Value>;
 
     /// Visits every position, in order.
     fn visit(&self, visitor: &mut dyn FnMut(&Position) -> Result<ControlFlow<()>>) -> Result<()>;

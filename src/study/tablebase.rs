@@ -234,7 +234,7 @@ impl Tablebase {
                     match table.get_mut(call.text()) {
                         Some(uses) => uses.arcs.push([from, to]),
                         None => {
-                            drop(table.insert(call.text().to_owned(), Uses { call, again, arcs: vec![[from, to]] }))
+                            table.insert(call.text().to_owned(), Uses { call, again, arcs: vec![[from, to]] });
                         }
                     }
                 }

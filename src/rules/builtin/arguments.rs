@@ -1,17 +1,22 @@
 //! Reading the arguments of a built-in, and saying what is wrong with them.
 
+use std::ops::Index;
 use std::sync::Arc;
 
+use crate::budget::Budget;
 use crate::cgt::Dyadic;
 use crate::error::{Error, Result};
-use crate::graph::{Direction, Graph};
+use crate::graph::{Direction, Graph, Vertex};
+use crate::rules::Rules;
+use crate::rules::board::Board;
 use crate::rules::name::Name;
 use crate::rules::value::{Edge, List, Value};
 use crate::source::Span;
 
 /// The known arguments of one call.
-pub(in crate::rules) struct Arguments<'a> {
+pub(crate) struct Arguments<'a> {
     pub function: &'static str,
+    pub rules: &'a Rules,
     pub values: &'a [Value],
     pub span: &'a Span,
 }
@@ -31,7 +36,28 @@ pub(in crate::rules) fn expected(what: &str, found: &Value) -> Error {
     }
 }
 
+impl Index<usize> for Arguments<'_> {
+    type Output = Value;
+
+    fn index(&self, place: usize) -> &Value {
+        &self.values[place]
+    }
+}
+
 impl Arguments<'_> {
+    pub fn budget(&self) -> &Budget {
+        self.rules.budget()
+    }
+
+    pub(in crate::rules) fn board(&self) -> Result<&Board> {
+        self.rules.the_board()
+    }
+
+    /// A site of the board.
+    pub fn vertex(&self, value: &Value) -> Result<Vertex> {
+        self.board()?.vertex(self.site(value)?)
+    }
+
     pub fn needs(&self, what: &str, found: &Value) -> Error {
         expected(&format!("`{}` needs {what}", self.function), found)
     }

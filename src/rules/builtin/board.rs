@@ -1,82 +1,107 @@
-//! Built-ins for the board and its directions.
-
-use std::sync::LazyLock;
+//! Built-ins for the sites and edges of the board. Those that need none also work on those of other graphs.
 
 use super::arguments::Arguments;
-use super::table::{BoardFunction, Constant};
+use super::row::{Direct, Needs, Row, costly, function};
 use crate::error::{Error, Result};
 use crate::graph::{Vertex, column_name};
 use crate::rules::Rules;
+use crate::rules::board::edges_of;
 use crate::rules::name::Name;
 use crate::rules::value::Value;
 
-pub(in crate::rules) fn constant(constant: Constant, rules: &Rules) -> Value {
-    /// In the order of `Constant`, from `north`.
-    static DIRECTIONS: LazyLock<Vec<Value>> = LazyLock::new(|| {
-        let steps = [[0, 1], [0, -1], [1, 0], [-1, 0], [1, 1], [-1, 1], [1, -1], [-1, -1]];
-        let single = steps.map(Value::from_iter);
-        let lists: [&[usize]; 4] = [&[0, 1, 2, 3], &[4, 5, 6, 7], &[0, 1, 2, 3, 4, 5, 6, 7], &[2, 0, 4, 5]];
-        let lists = lists.map(|list| list.iter().map(|&direction| single[direction].clone()).collect());
-        single.into_iter().chain(lists).collect()
-    });
-    match constant {
-        Constant::Bool => Value::from_iter([false, true]),
-        Constant::Players => rules.program().players.iter().copied().map(Value::Symbol).collect(),
-        Constant::Empty => Value::EMPTY,
-        Constant::None => Value::NONE,
-        Constant::Won => Value::Symbol(Name::WON),
-        Constant::Lost => Value::Symbol(Name::LOST),
-        Constant::Drawn => Value::Symbol(Name::DRAWN),
-        direction => DIRECTIONS[direction as usize - Constant::North as usize].clone(),
-    }
+pub(super) static ROWS: &[Row] = &[
+    function("board", |call| Ok(call.board()?.graph.clone().into())).needs(Needs::Board).means(
+        "The graph that the `board` declaration gives.",
+        "torere eval tic-tac-toe 'order(board)'",
+        "9",
+    ),
+    function("sites", |call| Ok(Value::List(call.board()?.sites.clone()))).needs(Needs::Board).means(
+        "The board's vertices. One is written `@b2`, `@0` or `@centre`.",
+        "torere eval token sites",
+        "[@a, @b, @c]",
+    ),
+    function("edges", |call| Ok(Value::List(call.board()?.edges(call.budget())?.clone()))).needs(Needs::Board).means(
+        "The board's edges and arcs.",
+        "torere eval tic-tac-toe 'len(edges)'",
+        "12",
+    ),
+    function("neighbours(s)", |call| Ok(call.board()?.neighbours(call.vertex(&call[0])?))).needs(Needs::Board).means(
+        "The sites one step from `s`, each once and in order; along arcs forwards only.",
+        "torere eval token 'neighbours(@a)'",
+        "[@b]",
+    ),
+    function("ends(e)", |call| Ok(call.edge(&call[0])?.ends.into_iter().map(Value::Site).collect())).means(
+        "The two sites of an edge.",
+        "torere eval token 'ends(edges[0])'",
+        "[@a, @b]",
+    ),
+    function("incident(s)", incident).needs(Needs::Board).means(
+        "The edges at a site.",
+        "torere eval tic-tac-toe 'len(incident(@b2))'",
+        "4",
+    ),
+    function("tag(site or edge)", tag).means(
+        "The symbol that it is tagged with, or `empty`.",
+        "torere eval partizan-arc-kayles 'tag(edges[0])'",
+        "blue",
+    ),
+    costly("paths(k)", |call| site_lists(call, call.board()?.graph.paths(call.natural(&call[0])?, call.budget())?))
+        .needs(Needs::Board)
+        .means(
+            "Every list of `k` distinct sites along edges, so each in both directions.",
+            "torere eval token --set 'on=path(3)' 'paths(3)'",
+            "[[@0, @1, @2], [@2, @1, @0]]",
+        ),
+    function("reachable(sites, edges)", reachable).direct(Direct::Reachable).means(
+        "Those sites, and all that they reach along those edges, in the board's order.",
+        "torere eval token 'reachable([@a], [edges[0]])'",
+        "[@a, @b]",
+    ),
+    function("site(x), site(column, row)", |call| Ok(Value::Site(Name::new(&site_name(call)?)))).means(
+        "A site by name, number, list of parts or place on a grid.",
+        r#"torere eval tic-tac-toe '[site("a1"), site(3, 2), site(["x", 2])]'"#,
+        "[@a1, @c2, @x_2]",
+    ),
+    costly("sites_of(g)", sites_of).means(
+        "The sites and the edges of any graph.",
+        "torere calc 'sites_of(star(2))' 'len(edges_of(petersen))'",
+        "[@0, @1, @centre]\n15",
+    ),
+    costly("edges_of(g)", |call| Ok(Value::List(edges_of(call.graph(&call[0])?, call.budget())?))).like_above(),
+];
+
+pub(super) fn site_lists(call: &Arguments, lists: Vec<Vec<Vertex>>) -> Result<Value> {
+    let board = call.board()?;
+    call.budget().reserve(lists.iter().map(|list| (list.len() + 4) * size_of::<Value>()).sum::<usize>() as u64)?;
+    Ok(lists.into_iter().map(|list| board.site_list(list)).collect())
 }
 
-pub(in crate::rules) fn on_board(function: BoardFunction, call: &Arguments, rules: &Rules) -> Result<Value> {
-    use BoardFunction as F;
-    let board = || rules.the_board();
-    let vertex = |value: &Value| board()?.vertex(call.site(value)?);
-    let lists = |lists: Vec<Vec<Vertex>>| {
-        let board = board()?;
-        rules.budget().reserve(lists.iter().map(|list| (list.len() + 4) * size_of::<Value>()).sum::<usize>() as u64)?;
-        Ok::<Value, Error>(lists.into_iter().map(|list| board.site_list(list)).collect())
+fn incident(call: &Arguments) -> Result<Value> {
+    let board = call.board()?;
+    let edges = board.edges(call.budget())?;
+    Ok(board.graph.incident(call.vertex(&call[0])?).into_iter().map(|id| edges[id as usize].clone()).collect())
+}
+
+fn tag(call: &Arguments) -> Result<Value> {
+    let owner = &call[0];
+    let tag = match owner {
+        Value::Edge(edge) => edge.tag.map(Name::as_str),
+        Value::Site(_) => call.board()?.graph.site_tag(call.vertex(owner)?),
+        _ => return Err(call.needs("an edge or a site", owner)),
     };
-    let values = call.values;
-    Ok(match function {
-        F::Board => board()?.graph.clone().into(),
-        F::Sites => Value::List(board()?.sites.clone()),
-        F::Edges => Value::List(board()?.edges(rules.budget())?.clone()),
-        F::Neighbours => board()?.neighbours(vertex(&values[0])?),
-        F::Ends => call.edge(&values[0])?.ends.into_iter().map(Value::Site).collect(),
-        F::Incident => {
-            let edges = board()?.edges(rules.budget())?;
-            board()?.graph.incident(vertex(&values[0])?).into_iter().map(|id| edges[id as usize].clone()).collect()
-        }
-        F::Tag => match &values[0] {
-            Value::Edge(edge) => symbol_for(edge.tag.map(Name::as_str), &values[0], rules)?,
-            site @ Value::Site(_) => symbol_for(board()?.graph.site_tag(vertex(site)?), site, rules)?,
-            other => return Err(call.needs("an edge or a site", other)),
-        },
-        F::Paths => lists(board()?.graph.paths(call.natural(&values[0])?, rules.budget())?)?,
-        F::Reachable => {
-            let sites = call.each(&values[0], |_, site| vertex(site))?;
-            let edges = call.each(&values[1], |_, item| board()?.edge_id(call.edge(item)?))?;
-            board()?.site_list(board()?.graph.reachable(&sites, &edges))
-        }
-        F::Site => Value::Site(Name::new(&site_name(call)?)),
-        F::Column => board()?.cell(vertex(&values[0])?)?.column.into(),
-        F::Row => board()?.cell(vertex(&values[0])?)?.row.into(),
-        F::Shift => board()?.site_list(board()?.grid()?.shift(vertex(&values[0])?, call.direction(&values[1])?)),
-        F::Ray => board()?.site_list(board()?.grid()?.ray(vertex(&values[0])?, call.direction(&values[1])?)),
-        F::Runs => {
-            let directions = call.each(&values[1], Arguments::direction).map_err(|error| match &values[1] {
-                Value::List(list) if matches!(list[..], [Value::Number(_), Value::Number(_)]) => {
-                    error.advise("`runs` takes a list of directions, as in `runs(3, [north])`")
-                }
-                _ => error,
-            });
-            lists(board()?.grid()?.runs(call.natural(&values[0])?, &directions?)?)?
-        }
-    })
+    symbol_for(tag, owner, call.rules)
+}
+
+fn reachable(call: &Arguments) -> Result<Value> {
+    let sites = call.each(&call[0], Arguments::vertex)?;
+    let edges = call.each(&call[1], |call, item| call.board()?.edge_id(call.edge(item)?))?;
+    let board = call.board()?;
+    Ok(board.site_list(board.graph.reachable(&sites, &edges)))
+}
+
+fn sites_of(call: &Arguments) -> Result<Value> {
+    let graph = call.graph(&call[0])?;
+    Ok(graph.sites().map(|site| Value::Site(Name::new(&graph.name(site)))).collect())
 }
 
 fn symbol_for(tag: Option<&str>, owner: &Value, rules: &Rules) -> Result<Value> {
@@ -102,6 +127,6 @@ fn site_name(call: &Arguments) -> Result<String> {
             _ => format!("({column}, {row})"),
         }),
         [parts @ Value::List(_)] => Ok(call.each(parts, part)?.join("_")),
-        _ => part(call, &call.values[0]),
+        _ => part(call, &call[0]),
     }
 }

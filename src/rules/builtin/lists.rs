@@ -1,49 +1,125 @@
-//! Built-ins for lists and numbers. Those that fold a list into one value are in `eval::fold`.
+//! Built-ins for lists and numbers.
 
 use std::cmp::Ordering;
 
 use super::arguments::Arguments;
-use super::table::ListFunction;
+use super::row::{Action, Direct, Fold, Row, builtin, constant, costly, function};
 use super::values::heap;
 use crate::cgt::Grundy;
 use crate::error::{Error, Result};
 use crate::rules::Rules;
-use crate::rules::compare::{distinct, find};
+use crate::rules::compare;
 use crate::rules::limits::{LIST_ITEMS, NESTED_ITEMS, check_length, checked_list};
 use crate::rules::value::Value;
 
-pub(in crate::rules) fn on_lists(function: ListFunction, call: &Arguments, rules: &Rules) -> Result<Value> {
-    use ListFunction as F;
-    let first = &call.values[0];
-    let rest = &call.values[1..];
-    Ok(match function {
-        F::Reverse => call.list(first)?.iter().rev().cloned().collect(),
-        F::Sorted => Value::List(rules.sorted(call.list(first)?.to_vec(), |value| value)?.into()),
-        F::Distinct => {
-            let items = call.list(first)?;
-            if items.iter().any(|item| matches!(item, Value::Graph(_))) {
-                return Err(Error::input("graphs cannot be compared, so `distinct` cannot tell them apart"));
-            }
-            distinct(items.iter()).into_iter().collect()
-        }
-        F::Indices => (0..call.list(first)?.len()).collect(),
-        F::Subsets => subsets(call.list(first)?, call.natural(&rest[0])?, rules)?,
-        F::Slice => {
-            call.list(first)?.iter().skip(call.natural(&rest[0])?).take(call.natural(&rest[1])?).cloned().collect()
-        }
-        F::IndexOf => find(call.list(first)?, &rest[0])?.into(),
-        F::Characters => call.text(first)?.chars().map(String::from).collect(),
-        F::NimSum => {
-            let grundy = |call: &Arguments, item: &Value| match item {
-                Value::Grundy(grundy) => Ok(Grundy::clone(grundy)),
-                _ => heap(call, item).map(Grundy::Finite),
-            };
-            call.each(first, grundy)?.iter().fold(Grundy::from(0), |sum, item| sum.nim_sum(item)).into()
-        }
-        F::Abs => call.number(first)?.abs().into(),
-        F::Power => call.number(first)?.power(call.number(&rest[0])?)?.into(),
-        F::Any | F::All | F::Count | F::Sum | F::Min | F::Max | F::Len => unreachable!("folds are not applied here"),
-    })
+pub(super) static ROWS: &[Row] = &[
+    builtin("any(booleans)", Action::Fold(Fold::Any)).means(
+        "Whether at least one is true.",
+        "torere calc 'any(x > 2 for x in 1..3)'",
+        "true",
+    ),
+    builtin("all(booleans)", Action::Fold(Fold::All)).means(
+        "Whether every one is true.",
+        "torere calc 'all(x > 2 for x in 1..3)'",
+        "false",
+    ),
+    builtin("count(booleans)", Action::Fold(Fold::Count)).means(
+        "How many are true.",
+        "torere calc 'count(x % 2 == 1 for x in 1..9)'",
+        "5",
+    ),
+    builtin("sum(xs)", Action::Fold(Fold::Sum)).means(
+        "The total; 0 for no items.",
+        "torere calc 'sum(1..100)'",
+        "5050",
+    ),
+    builtin("min(xs), min(a, b, ...)", Action::Fold(Fold::Min)).means(
+        "The least and the greatest, of a list that is not empty or of several arguments.",
+        "torere calc '[min([4, 2, 7]), max(4, 2, 7)]'",
+        "[2, 7]",
+    ),
+    builtin("max(xs), max(a, b, ...)", Action::Fold(Fold::Max)).like_above(),
+    builtin("len(xs)", Action::Fold(Fold::Len)).means("The number of items.", "torere calc 'len([5, 5, 5])'", "3"),
+    function("reverse(xs)", |call| Ok(call.list(&call[0])?.iter().rev().cloned().collect()))
+        .direct(Direct::Reverse)
+        .means("The items, last first.", "torere calc 'reverse(1..3)'", "[3, 2, 1]"),
+    function("sorted(xs)", sorted).direct(Direct::Sorted).means(
+        "The items in order: sites as the board lists them, lists lexicographically.",
+        "torere calc 'sorted([3, 1, 2])'",
+        "[1, 2, 3]",
+    ),
+    function("distinct(xs)", distinct).direct(Direct::Distinct).means(
+        "The items without repeats.",
+        "torere calc 'distinct([1, 2, 1, 3])'",
+        "[1, 2, 3]",
+    ),
+    function("indices(xs)", |call| Ok((0..call.list(&call[0])?.len()).collect())).direct(Direct::Indices).means(
+        "The places in a list, from 0.",
+        "torere calc 'indices([7, 8, 9])'",
+        "[0, 1, 2]",
+    ),
+    costly("subsets(xs, k)", subsets).direct(Direct::Subsets).means(
+        "Every choice of `k` items, each in the order of the list.",
+        "torere calc 'subsets(1..3, 2)'",
+        "[[1, 2], [1, 3], [2, 3]]",
+    ),
+    function("slice(xs, from, count)", slice).direct(Direct::Slice).means(
+        "`count` items, beginning at place `from`; fewer if the list ends.",
+        "torere calc 'slice([5, 6, 7, 8], 1, 2)'",
+        "[6, 7]",
+    ),
+    function("index_of(xs, x)", |call| Ok(compare::find(call.list(&call[0])?, &call[1])?.into()))
+        .direct(Direct::IndexOf)
+        .means("The place of the first `x`, or `none`.", "torere calc 'index_of([5, 6, 7], 7)'", "2"),
+    function("characters(text)", |call| Ok(call.text(&call[0])?.chars().map(String::from).collect())).means(
+        "A string as a list of strings, one for each character.",
+        r#"torere calc 'characters("T.F")'"#,
+        r#"["T", ".", "F"]"#,
+    ),
+    function("nim_sum(xs)", nim_sum).direct(Direct::NimSum).means(
+        "The sum of Grundy values, finite or infinite: binary addition without carries.",
+        "torere calc 'nim_sum([3, 4, 5])'",
+        "2",
+    ),
+    function("abs(x)", |call| Ok(call.number(&call[0])?.abs().into())).direct(Direct::Abs).means(
+        "The size of a number.",
+        "torere calc 'abs(-3/2)'",
+        "3/2",
+    ),
+    function("power(a, b)", |call| Ok(call.number(&call[0])?.power(call.number(&call[1])?)?.into())).means(
+        "`a` to the power `b`, exactly.",
+        "torere calc 'power(2, 70)'",
+        "1180591620717411303424",
+    ),
+    constant("bool", |_| Value::from_iter([false, true])).means(
+        "The domain of a slot that is on or off.",
+        "torere calc bool",
+        "[false, true]",
+    ),
+];
+
+fn sorted(call: &Arguments) -> Result<Value> {
+    Ok(Value::List(call.rules.sorted(call.list(&call[0])?.to_vec(), |value| value)?.into()))
+}
+
+fn distinct(call: &Arguments) -> Result<Value> {
+    let items = call.list(&call[0])?;
+    if items.iter().any(|item| matches!(item, Value::Graph(_))) {
+        return Err(Error::input("graphs cannot be compared, so `distinct` cannot tell them apart"));
+    }
+    Ok(compare::distinct(items.iter()).into_iter().collect())
+}
+
+fn slice(call: &Arguments) -> Result<Value> {
+    Ok(call.list(&call[0])?.iter().skip(call.natural(&call[1])?).take(call.natural(&call[2])?).cloned().collect())
+}
+
+fn nim_sum(call: &Arguments) -> Result<Value> {
+    let grundy = |call: &Arguments, item: &Value| match item {
+        Value::Grundy(grundy) => Ok(Grundy::clone(grundy)),
+        _ => heap(call, item).map(Grundy::Finite),
+    };
+    Ok(call.each(&call[0], grundy)?.iter().fold(Grundy::from(0), |sum, item| sum.nim_sum(item)).into())
 }
 
 impl Rules {
@@ -71,7 +147,9 @@ impl Rules {
 }
 
 /// In lexicographic order of their places.
-fn subsets(items: &[Value], size: usize, rules: &Rules) -> Result<Value> {
+fn subsets(call: &Arguments) -> Result<Value> {
+    let items = call.list(&call[0])?;
+    let size = call.natural(&call[1])?;
     let Some(spare) = items.len().checked_sub(size) else { return checked_list(Vec::new()) };
     let mut count = 1u128;
     for taken in 0..size.min(spare) as u128 {
@@ -84,7 +162,7 @@ fn subsets(items: &[Value], size: usize, rules: &Rules) -> Result<Value> {
     if count * size > NESTED_ITEMS {
         return Err(Error::limit(format!("these `subsets` would hold more than the limit of {NESTED_ITEMS} items")));
     }
-    rules.budget().reserve((count * (size + 4) * size_of::<Value>()) as u64)?;
+    call.budget().reserve((count * (size + 4) * size_of::<Value>()) as u64)?;
     let mut subsets = Vec::with_capacity(count);
     let mut places = (0..size).collect::<Vec<_>>();
     loop {

@@ -3,22 +3,42 @@
 use num_bigint::BigUint;
 
 use super::arguments::{Arguments, expected};
-use super::table::ValueFunction;
-use crate::budget::Budget;
+use super::row::{Row, costly};
 use crate::cgt::{Form, Grundy};
 use crate::error::{Error, Result};
 use crate::rules::value::Value;
 
-pub(in crate::rules) fn on_values(function: ValueFunction, call: &Arguments, budget: &Budget) -> Result<Value> {
-    let first = &call.values[0];
-    Ok(match function {
-        ValueFunction::Form => Form::parse(call.text(first)?, budget)?.into(),
-        ValueFunction::Confused => as_form(first)?.compare(as_form(&call.values[1])?, budget)?.is_none().into(),
-        ValueFunction::Temperature => as_form(first)?.temperature(budget)?.into(),
-        ValueFunction::Mean => as_form(first)?.mean(budget)?.into(),
-        ValueFunction::Infinite => Grundy::Infinite(call.each(first, heap)?.into_iter().collect()).into(),
+pub(super) static ROWS: &[Row] = &[
+    costly(r#"form("text")"#, |call| Ok(Form::parse(call.text(&call[0])?, call.budget())?.into())).means(
+        "A partizan game, in canonical form. Values add, subtract and compare, with each other and with numbers.",
+        r#"torere calc 'form("{0|1}") + form("{0|0}")'"#,
+        "1/2*",
+    ),
+    costly("confused(a, b)", |call| {
+        Ok(as_form(&call[0])?.compare(as_form(&call[1])?, call.budget())?.is_none().into())
     })
-}
+    .means(
+        "Whether neither is at least the other: the first player wins the difference.",
+        r#"torere calc 'confused(form("*"), 0)'"#,
+        "true",
+    ),
+    costly("temperature(v)", |call| Ok(as_form(&call[0])?.temperature(call.budget())?.into())).means(
+        "How much it is worth to move first. The number p/2^k has -1/2^k.",
+        r#"torere calc 'temperature(form("{3|-1}"))'"#,
+        "2",
+    ),
+    costly("mean(v)", |call| Ok(as_form(&call[0])?.mean(call.budget())?.into())).means(
+        "What each of many copies is worth.",
+        r#"torere calc 'mean(form("{3|-1}"))'"#,
+        "1",
+    ),
+    costly("infinite(values)", |call| Ok(Grundy::Infinite(call.each(&call[0], heap)?.into_iter().collect()).into()))
+        .means(
+            "The Grundy value of a loopy position that has no finite one, with its options' finite values.",
+            "torere calc 'nim_sum([infinite([0, 2]), 1])'",
+            "infinite([1, 3])",
+        ),
+];
 
 /// Numbers count as game values.
 pub(in crate::rules) fn as_form(value: &Value) -> Result<Form> {

@@ -7,7 +7,7 @@ use super::unknown::Val;
 use super::{Evaluator, Scene, View, no_position};
 use crate::error::{Error, ErrorKind, Result};
 use crate::ground::Term;
-use crate::rules::builtin::{self, Arguments, BoardFunction, Builtin, GraphFunction, ListFunction};
+use crate::rules::builtin::{Action, Arguments, Builtin, Memory};
 use crate::rules::expr::Expr;
 use crate::rules::value::Value;
 use crate::source::Span;
@@ -81,14 +81,13 @@ impl Evaluator<'_> {
     }
 
     pub(super) fn builtin(&mut self, builtin: Builtin, arguments: &[Expr], whole: &Expr) -> Result<Val> {
-        use ListFunction::{All, Any, Count, Len, Max, Min, Sum};
-        match builtin {
-            Builtin::Constant(constant) => Ok(Val::Known(builtin::constant(constant, self.rules))),
-            Builtin::Mover | Builtin::Opponent => self.player(builtin).map(Val::Known),
-            Builtin::Stuck => self.stuck().map(Val::condition),
-            Builtin::List(fold @ (Any | All | Count | Sum | Min | Max | Len)) => self.fold(fold, arguments, whole),
-            Builtin::Query(query) => self.query(query, arguments, &whole.span),
-            _ => self.function(builtin, arguments, &whole.span),
+        match builtin.action {
+            Action::Constant(value) => Ok(Val::Known(value(self.rules))),
+            Action::Function(_) => self.function(builtin, arguments, &whole.span),
+            Action::Fold(fold) => self.fold(fold, arguments, whole),
+            Action::Mover | Action::Opponent => self.player(builtin).map(Val::Known),
+            Action::Stuck => self.stuck().map(Val::condition),
+            Action::Query(query) => self.query(query, arguments, &whole.span),
         }
     }
 
@@ -99,7 +98,7 @@ impl Evaluator<'_> {
         if matches!(self.scene.view, View::Nothing) {
             return Err(no_position(&format!("`{name}`")));
         }
-        let place = self.scene.draft.mover ^ u8::from(builtin == Builtin::Opponent);
+        let place = self.scene.draft.mover ^ u8::from(matches!(builtin.action, Action::Opponent));
         let player = self.rules.program().players.get(usize::from(place));
         player.copied().map(Value::Symbol).ok_or_else(|| Error::input(format!("`{name}` needs two named players")))
     }
@@ -110,9 +109,10 @@ impl Evaluator<'_> {
             return self.open_function(builtin, &arguments, span);
         }
         let source = std::ptr::from_ref(&*span.source).addr();
-        let call = is_costly(builtin).then(|| MemoKey::new(Callee::Builtin(builtin, source), &arguments)).flatten();
-        // A source may be freed and its address used again, so what is read from files lasts one question only.
-        let reads_file = matches!(builtin, Builtin::Graph(GraphFunction::Load | GraphFunction::Graphs));
+        let call = (builtin.memory != Memory::None)
+            .then(|| MemoKey::new(Callee::Builtin(builtin, source), &arguments))
+            .flatten();
+        let reads_file = builtin.memory == Memory::Question;
         let memo = if reads_file { &self.answered } else { &self.constants };
         if let Some(value) = call.as_ref().and_then(|call| memo.get(call)) {
             return Ok(Val::Known(value));
@@ -128,15 +128,8 @@ impl Evaluator<'_> {
 
     /// Applies a built-in that depends on its arguments and the board alone.
     pub(super) fn apply(&mut self, builtin: Builtin, values: &[Value], span: &Span) -> Result<Value> {
-        let rules = self.rules;
-        let call = Arguments { function: builtin.name(), values, span };
-        let result = match builtin {
-            Builtin::List(function) => builtin::on_lists(function, &call, rules),
-            Builtin::Board(function) => builtin::on_board(function, &call, rules),
-            Builtin::Graph(function) => builtin::on_graphs(function, &call, rules.budget()),
-            Builtin::Value(function) => builtin::on_values(function, &call, rules.budget()),
-            _ => unreachable!("`{}` is no function of its arguments", builtin.name()),
-        };
+        let Action::Function(function) = builtin.action else { unreachable!("`{}` is no function", builtin.name()) };
+        let result = function(&Arguments { function: builtin.name(), rules: self.rules, values, span });
         let value = result.map_err(|error| match error.kind() {
             ErrorKind::Limit if error.span().is_none() => error.label(span, format!("this `{}`", builtin.name())),
             _ => error,
@@ -145,15 +138,5 @@ impl Evaluator<'_> {
             self.spend(values.iter().chain([&value]).map(Value::footprint).sum::<usize>() / 4)?;
         }
         Ok(value)
-    }
-}
-
-fn is_costly(builtin: Builtin) -> bool {
-    use GraphFunction::{Order, Size};
-    match builtin {
-        Builtin::Graph(function) => !matches!(function, Order | Size),
-        Builtin::Board(function) => matches!(function, BoardFunction::Paths | BoardFunction::Runs),
-        Builtin::List(function) => function == ListFunction::Subsets,
-        _ => matches!(builtin, Builtin::Value(_)),
     }
 }

@@ -7,7 +7,7 @@ use super::unknown::Val;
 use super::{Evaluator, deeper};
 use crate::error::{Error, Result};
 use crate::ground::{Position, Term};
-use crate::rules::builtin::{Builtin, ListFunction};
+use crate::rules::builtin::Fold;
 use crate::rules::compare::equal;
 use crate::rules::expr::{Clause, Comparison, Expr, ExprKind};
 use crate::rules::oracle::Oracle;
@@ -154,11 +154,11 @@ impl Evaluator<'_> {
                 let body = &self.rules.program().definitions[*index].body;
                 self.framed(arguments, |evaluator| evaluator.explain(body, holds, findings))
             }
-            ExprKind::Builtin(Builtin::List(function @ (ListFunction::Any | ListFunction::All)), arguments)
-                if holds == (*function == ListFunction::Any) =>
+            ExprKind::Builtin(builtin, arguments)
+                if builtin.fold() == Some(if holds { Fold::Any } else { Fold::All }) =>
             {
                 if let ExprKind::Comprehension(item, clauses) = &arguments[0].kind {
-                    return self.explain_example(*function, item, clauses, findings);
+                    return self.explain_example(holds, item, clauses, findings);
                 }
                 findings.value(&arguments[0], &self.value(&arguments[0])?);
                 Ok(())
@@ -218,14 +218,8 @@ impl Evaluator<'_> {
     }
 
     /// Finds the first item that settles an `any` or an `all`.
-    fn explain_example(
-        &mut self,
-        function: ListFunction,
-        item: &Expr,
-        clauses: &[Clause],
-        findings: &mut Findings,
-    ) -> Result<()> {
-        let holds = function == ListFunction::Any;
+    fn explain_example(&mut self, holds: bool, item: &Expr, clauses: &[Clause], findings: &mut Findings) -> Result<()> {
+        let function = if holds { Fold::Any } else { Fold::All };
         let depth = self.locals.len();
         let mut sink = |evaluator: &mut Self, _: Term| {
             if evaluator.condition(item)? != holds.into() {

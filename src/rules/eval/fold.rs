@@ -8,12 +8,12 @@ use super::unknown::Val;
 use super::{Evaluator, View};
 use crate::error::{Error, Result};
 use crate::ground::{Position, Term};
-use crate::rules::builtin::{ListFunction, expected};
+use crate::rules::builtin::{Fold, expected};
 use crate::rules::expr::{Clause, Expr, ExprKind, Operator};
 use crate::rules::value::Value;
 
-struct Fold {
-    function: ListFunction,
+struct Folding {
+    function: Fold,
     /// How many items surely count.
     count: u64,
     /// Whether each of the others counts.
@@ -28,8 +28,8 @@ struct Fold {
     witness: Option<Position>,
 }
 
-impl Fold {
-    fn new(function: ListFunction) -> Self {
+impl Folding {
+    fn new(function: Fold) -> Self {
         let conditions = Vec::new();
         let parts = Vec::new();
         Self { function, count: 0, conditions, value: None, parts, seen: Term::FALSE, witness: None }
@@ -45,8 +45,8 @@ impl Fold {
 }
 
 impl Evaluator<'_> {
-    pub(super) fn fold(&mut self, function: ListFunction, arguments: &[Expr], whole: &Expr) -> Result<Val> {
-        let mut fold = Fold::new(function);
+    pub(super) fn fold(&mut self, function: Fold, arguments: &[Expr], whole: &Expr) -> Result<Val> {
+        let mut fold = Folding::new(function);
         match arguments {
             [Expr { kind: ExprKind::Comprehension(item, clauses), .. }] => {
                 return self.once_for_the_game(clauses, whole, |evaluator| {
@@ -58,7 +58,7 @@ impl Evaluator<'_> {
             }
             [list] => {
                 let items = self.items_of(list, &|| format!("`{}` needs a list", function.name()))?;
-                if function == ListFunction::Len {
+                if function == Fold::Len {
                     let length = self.length(&items);
                     return Ok(self.integer(length));
                 }
@@ -78,8 +78,8 @@ impl Evaluator<'_> {
     }
 
     /// `any` and `all` stop at the first item that settles them.
-    fn fold_comprehension(&mut self, mut fold: Fold, item: &Expr, clauses: &[Clause]) -> Result<Val> {
-        let stops = matches!(fold.function, ListFunction::Any | ListFunction::All);
+    fn fold_comprehension(&mut self, mut fold: Folding, item: &Expr, clauses: &[Clause]) -> Result<Val> {
+        let stops = matches!(fold.function, Fold::Any | Fold::All);
         let over_positions = matches!(clauses[0], Clause::EachPosition(_));
         let mark = self.path.assumed.len();
         let mut sink = |evaluator: &mut Self, guard: Term| {
@@ -105,8 +105,8 @@ impl Evaluator<'_> {
     }
 
     /// Takes in an item that is there where the guard holds. Tells whether it settles the fold or is the best so far.
-    fn feed(&mut self, fold: &mut Fold, guard: Term, item: Val) -> Result<bool> {
-        use ListFunction::{All, Any, Count, Max, Min, Sum};
+    fn feed(&mut self, fold: &mut Folding, guard: Term, item: Val) -> Result<bool> {
+        use Fold::{All, Any, Count, Max, Min, Sum};
         match fold.function {
             function @ (Any | All | Count) => {
                 let what = match function {
@@ -152,9 +152,9 @@ impl Evaluator<'_> {
         }
     }
 
-    fn compete(&mut self, fold: &mut Fold, guard: Term, item: Val) -> Result<bool> {
+    fn compete(&mut self, fold: &mut Folding, guard: Term, item: Val) -> Result<bool> {
         let rules = self.rules;
-        let wanted = if fold.function == ListFunction::Min { Ordering::Less } else { Ordering::Greater };
+        let wanted = if fold.function == Fold::Min { Ordering::Less } else { Ordering::Greater };
         let beats = |evaluator: &mut Self, rival: &Val| {
             if item.is_number() && rival.is_number() {
                 let [lower, higher] = if wanted == Ordering::Less { [&item, rival] } else { [rival, &item] };
@@ -179,17 +179,17 @@ impl Evaluator<'_> {
         Ok(leads == Term::TRUE)
     }
 
-    fn finish(&mut self, fold: Fold) -> Result<Val> {
+    fn finish(&mut self, fold: Folding) -> Result<Val> {
         match fold.function {
-            function @ (ListFunction::Any | ListFunction::All) => {
+            function @ (Fold::Any | Fold::All) => {
                 let settled = match (fold.count, &fold.conditions[..]) {
                     (0, [_, ..]) => self.terms.any(fold.conditions),
                     (count, _) => (count > 0).into(),
                 };
-                Ok(Val::condition(if function == ListFunction::Any { settled } else { self.terms.not(settled) }))
+                Ok(Val::condition(if function == Fold::Any { settled } else { self.terms.not(settled) }))
             }
-            ListFunction::Sum => self.total(fold.value.unwrap_or(Val::Known(0.into())), fold.parts),
-            ListFunction::Min | ListFunction::Max => {
+            Fold::Sum => self.total(fold.value.unwrap_or(Val::Known(0.into())), fold.parts),
+            Fold::Min | Fold::Max => {
                 let best = fold.value.ok_or_else(|| nothing_to_compare(fold.function))?;
                 let empty = self.terms.not(fold.seen);
                 self.fault_if(empty);
@@ -204,7 +204,7 @@ impl Evaluator<'_> {
     }
 }
 
-pub(super) fn nothing_to_compare(function: ListFunction) -> Error {
+pub(super) fn nothing_to_compare(function: Fold) -> Error {
     Error::input(format!("`{}` of an empty list has no value", function.name()))
         .advise("test for the empty list first, or add an item to fall back on: `[0] + xs`")
 }

@@ -11,7 +11,7 @@ use super::{Evaluator, deeper};
 use crate::error::{Error, Result};
 use crate::graph::makers::{self, Digraphs};
 use crate::ground::Term;
-use crate::rules::builtin::{Arguments, Builtin, GraphFunction, Interval, expected};
+use crate::rules::builtin::{Arguments, Interval, expected};
 use crate::rules::expr::{Binder, Clause, Expr, ExprKind};
 use crate::rules::limits;
 use crate::rules::value::{List, Value};
@@ -80,9 +80,9 @@ impl<'a> Evaluator<'a> {
                     .and_then(|interval| interval.length().map(|length| Items::Interval(interval, length))),
                 (low, high) => self.range(&low, &high).and_then(|range| self.items(&range, what)),
             },
-            ExprKind::Builtin(Builtin::Graph(GraphFunction::Digraphs), arguments) if !self.is_grounding() => {
+            ExprKind::Builtin(builtin, arguments) if builtin.name() == "digraphs" && !self.is_grounding() => {
                 let order = self.value(&arguments[0])?;
-                let call = Arguments { function: "digraphs", values: &[], span: &list.span };
+                let call = Arguments { function: "digraphs", rules: self.rules, values: &[], span: &list.span };
                 call.natural(&order).and_then(makers::digraphs).map(Items::Digraphs)
             }
             _ => self.eval(list).and_then(|value| self.items(&value, what)),

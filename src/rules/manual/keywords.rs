@@ -48,7 +48,7 @@ pub(super) const DECLARATIONS: &[Entry] = &[
     entry(
         &["board"],
         "board expr",
-        "The board, a graph. In an expression, `board` is that graph.",
+        "The board, a graph.",
         "torere eval token --rule 'board cycle(5)' 'order(board)'",
         "5",
     ),

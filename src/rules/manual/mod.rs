@@ -1,48 +1,64 @@
-//! What every keyword, built-in and query means: the one source of `:help` and docs/built-ins.md.
+//! What every keyword, built-in and query means: the one source of `:help` and docs/built-ins.md. The keywords are
+//! explained here, and each built-in in its own row.
 
-mod boards;
+mod expressions;
 mod keywords;
-mod lists;
-mod queries;
 #[cfg(test)]
 mod tests;
 
 use std::fmt;
+use std::sync::LazyLock;
+
+use super::builtin::{self, Row};
 
 pub(crate) struct Chapter {
     pub title: &'static str,
-    pub entries: &'static [Entry],
+    pub entries: Vec<Entry>,
 }
 
+#[derive(Clone)]
 pub(crate) struct Entry {
     /// The words under which it is looked up.
     pub names: &'static [&'static str],
     pub form: &'static str,
+    explanation: Explanation,
+}
+
+/// What something means, and a shell command with its output. The tests run that, as part of the page.
+#[derive(Clone, Copy)]
+pub(super) struct Explanation {
     pub meaning: &'static str,
-    example: Example,
+    pub command: &'static str,
+    pub printed: &'static str,
 }
 
-/// A shell command and its output. The tests run it, as part of the page.
-struct Example {
-    command: &'static str,
-    printed: &'static str,
-}
+pub(crate) static CHAPTERS: LazyLock<Vec<Chapter>> = LazyLock::new(|| {
+    let keywords = [
+        ("Declarations", keywords::DECLARATIONS),
+        ("Statements", keywords::STATEMENTS),
+        ("Expressions", expressions::EXPRESSIONS),
+        ("Notation", keywords::NOTATION),
+    ];
+    let built_ins = builtin::CHAPTERS.iter().map(|&(title, rows)| {
+        let phrases = match title {
+            builtin::ABOUT_A_POSITION => expressions::ABOUT_A_POSITION,
+            builtin::ABOUT_THE_GAME => expressions::ABOUT_THE_GAME,
+            _ => &[],
+        };
+        let groups = rows.chunk_by(|_, next| next.explanation.is_none());
+        Chapter { title, entries: groups.map(entry_for).chain(phrases.iter().cloned()).collect() }
+    });
+    keywords.into_iter().map(|(title, entries)| Chapter { title, entries: entries.to_vec() }).chain(built_ins).collect()
+});
 
-pub(crate) const CHAPTERS: &[Chapter] = &[
-    Chapter { title: "Declarations", entries: keywords::DECLARATIONS },
-    Chapter { title: "Statements", entries: keywords::STATEMENTS },
-    Chapter { title: "Expressions", entries: lists::EXPRESSIONS },
-    Chapter { title: "Notation", entries: keywords::NOTATION },
-    Chapter { title: "Lists and numbers", entries: lists::LISTS },
-    Chapter { title: "The turn", entries: boards::TURN },
-    Chapter { title: "The board", entries: boards::BOARD },
-    Chapter { title: "Grids", entries: boards::GRIDS },
-    Chapter { title: "Making graphs", entries: boards::MAKERS },
-    Chapter { title: "Facts about graphs", entries: queries::GRAPH_FACTS },
-    Chapter { title: "Game values", entries: queries::GAME_VALUES },
-    Chapter { title: "Queries about one position", entries: queries::POSITION },
-    Chapter { title: "Queries about the whole game", entries: queries::WHOLE_GAME },
-];
+/// The entry of rows that share the first one's explanation. It is made once, and kept for good.
+fn entry_for(rows: &[Row]) -> Entry {
+    Entry {
+        names: rows.iter().map(|row| row.spec.name).collect::<Vec<_>>().leak(),
+        form: rows.iter().map(|row| row.spec.form).collect::<Vec<_>>().join(", ").leak(),
+        explanation: rows[0].explanation.expect("the first row of a chapter has none above it"),
+    }
+}
 
 const fn entry(
     names: &'static [&'static str],
@@ -51,11 +67,11 @@ const fn entry(
     command: &'static str,
     printed: &'static str,
 ) -> Entry {
-    Entry { names, form, meaning, example: Example { command, printed } }
+    Entry { names, form, explanation: Explanation { meaning, command, printed } }
 }
 
-fn entries() -> impl Iterator<Item = &'static Entry> {
-    CHAPTERS.iter().flat_map(|chapter| chapter.entries)
+pub(crate) fn entries() -> impl Iterator<Item = &'static Entry> {
+    CHAPTERS.iter().flat_map(|chapter| &chapter.entries)
 }
 
 /// Every entry for a word. Some words, such as `let`, have several uses.
@@ -67,14 +83,9 @@ pub(crate) fn names() -> impl Iterator<Item = &'static str> {
     entries().flat_map(|entry| entry.names).copied()
 }
 
-impl fmt::Display for Example {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "$ {}\n{}", self.command, self.printed)
-    }
-}
-
 impl fmt::Display for Entry {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "{}\n  {}\n  {}", self.form, self.meaning, self.example.to_string().replace('\n', "\n  "))
+        let Explanation { meaning, command, printed } = self.explanation;
+        write!(f, "{}\n  {meaning}\n  $ {command}\n  {}", self.form, printed.replace('\n', "\n  "))
     }
 }

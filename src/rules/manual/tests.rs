@@ -1,8 +1,10 @@
+use std::collections::BTreeSet;
 use std::fmt::Write as _;
+use std::path::Path;
 use std::{env, fs};
 
 use super::*;
-use crate::rules::Builtin;
+use crate::rules::builtin::{Action, Builtin};
 
 const INTRODUCTION: &str = "\
 # Keywords, built-ins and queries
@@ -11,39 +13,78 @@ Every word of the language, with an example to run. `:help NAME` in the [REPL](r
 [the language](language.md) explains how they fit together. The examples add declarations to [bundled games](games.md)
 with `--rule`; in a rule file they are written the same way.
 
-<!-- Written from src/rules/manual by `UPDATE_PAGE=1 cargo test --lib manual`. -->
+<!-- Written from src/rules/manual and src/rules/builtin by `UPDATE_PAGE=1 cargo test --lib manual`. -->
 ";
 
 fn page() -> String {
     let mut page = INTRODUCTION.to_owned();
-    for Chapter { title, entries } in CHAPTERS {
+    for Chapter { title, entries } in CHAPTERS.iter() {
         writeln!(page, "\n## {title}\n\n| form | meaning |\n| --- | --- |").unwrap();
-        for Entry { form, meaning, .. } in *entries {
+        for Entry { form, explanation: Explanation { meaning, .. }, .. } in entries {
             writeln!(page, "| `{}` | {} |", form.replace('|', "\\|"), meaning.replace('|', "\\|")).unwrap();
         }
         page.push_str("\n```console\n");
-        for entry in *entries {
-            writeln!(page, "{}", entry.example).unwrap();
+        for Entry { explanation, .. } in entries {
+            writeln!(page, "$ {}\n{}", explanation.command, explanation.printed).unwrap();
         }
         page.push_str("```\n");
     }
     page
 }
 
+/// The editors' grammar, with the built-ins of each kind written into the pattern for it.
+fn highlighting(grammar: &str) -> String {
+    let scope = |builtin: &Builtin| match builtin.action {
+        Action::Query(_) => "support.variable.query.torere",
+        Action::Mover | Action::Opponent | Action::Stuck => "variable.language.torere",
+        _ if *builtin.arity().end() == 0 => "support.constant.torere",
+        _ => "support.function.torere",
+    };
+    let mut grammar = grammar.to_owned();
+    for wanted in Builtin::all().map(|builtin| scope(&builtin)).collect::<BTreeSet<_>>() {
+        let names = Builtin::all().filter(|builtin| scope(builtin) == wanted).map(Builtin::name);
+        let names: Vec<_> = names.chain((wanted == "variable.language.torere").then_some("played")).collect();
+        let pattern = grammar.rfind(wanted).unwrap();
+        let start = pattern + grammar[pattern..].find("(?:").unwrap() + "(?:".len();
+        let end = start + grammar[start..].find(')').unwrap();
+        grammar.replace_range(start..end, &names.join("|"));
+    }
+    grammar
+}
+
+fn assert_written(path: &str, write: impl FnOnce(&str) -> String) {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(path);
+    let wanted = write(&fs::read_to_string(&path).unwrap());
+    if env::var_os("UPDATE_PAGE").is_some() {
+        fs::write(&path, &wanted).unwrap();
+    }
+    assert!(fs::read_to_string(path).unwrap() == wanted, "run `UPDATE_PAGE=1 cargo test --lib manual`");
+}
+
 #[test]
 fn the_page_is_what_the_entries_give() {
-    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/built-ins.md");
-    if env::var_os("UPDATE_PAGE").is_some() {
-        fs::write(path, page()).unwrap();
+    assert_written("docs/built-ins.md", |_| page());
+}
+
+#[test]
+fn editors_highlight_the_built_ins() {
+    assert_written("editors/syntaxes/torere.tmLanguage.json", highlighting);
+}
+
+#[test]
+fn each_built_in_has_a_name_of_its_own_and_the_arity_of_its_form() {
+    assert!(Builtin::all().all(|builtin| Builtin::named(builtin.name()) == Some(builtin)));
+    for (name, arity) in [("sites", 0..=0), ("tag", 1..=1), ("site", 1..=2), ("slice", 3..=3), ("max", 1..=usize::MAX)]
+    {
+        assert_eq!(Builtin::named(name).unwrap().arity(), arity);
     }
-    assert!(fs::read_to_string(path).unwrap() == page(), "run `UPDATE_PAGE=1 cargo test --lib manual`");
 }
 
 #[test]
 fn every_name_is_in_its_form_and_each_example_uses_one() {
-    for Entry { names, form, example, .. } in entries().filter(|entry| entry.names != ["notation"]) {
+    for Entry { names, form, explanation } in entries().filter(|entry| entry.names != ["notation"]) {
         assert!(names.iter().all(|name| form.contains(name)), "{form}");
-        assert!(names.iter().any(|name| example.command.contains(name)), "{form}");
+        assert!(names.iter().any(|name| explanation.command.contains(name)), "{form}");
     }
 }
 

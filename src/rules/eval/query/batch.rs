@@ -3,7 +3,7 @@
 use crate::cgt::Dyadic;
 use crate::error::{ErrorKind, Result};
 use crate::ground::{Answer, GroundQuery, Probe, SlotId, Term};
-use crate::rules::builtin::{ListFunction, Query};
+use crate::rules::builtin::{Fold, Query};
 use crate::rules::eval::fold::nothing_to_compare;
 use crate::rules::eval::unknown::{Number, Val, too_open};
 use crate::rules::eval::{Evaluator, Scene};
@@ -16,7 +16,7 @@ impl Evaluator<'_> {
     /// `None` leaves the fold to be done one position at a time.
     pub(in crate::rules::eval) fn tallied(
         &mut self,
-        function: ListFunction,
+        function: Fold,
         item: &Expr,
         clauses: &[Clause],
     ) -> Result<Option<Value>> {
@@ -37,10 +37,10 @@ impl Evaluator<'_> {
         let share = |value: i64| shares.iter().find(|share| share.value == value);
         let number = |value: Dyadic| Value::Number(value.scaled(-i64::from(shift)));
         let (deciding, value) = match function {
-            ListFunction::Any => (share(1), share(1).is_some().into()),
-            ListFunction::All => (share(0), share(0).is_none().into()),
-            ListFunction::Min | ListFunction::Max => {
-                let best = if function == ListFunction::Min { shares.first() } else { shares.last() };
+            Fold::Any => (share(1), share(1).is_some().into()),
+            Fold::All => (share(0), share(0).is_none().into()),
+            Fold::Min | Fold::Max => {
+                let best = if function == Fold::Min { shares.first() } else { shares.last() };
                 (best, number(best.ok_or_else(|| nothing_to_compare(function))?.value.into()))
             }
             _ => {
@@ -54,7 +54,7 @@ impl Evaluator<'_> {
     }
 
     /// The query, and the shift of the units in which its values are counted.
-    fn probes(&mut self, function: ListFunction, item: &Expr, filters: &[Clause]) -> Result<(GroundQuery, u32)> {
+    fn probes(&mut self, function: Fold, item: &Expr, filters: &[Clause]) -> Result<(GroundQuery, u32)> {
         let mut sides = Vec::new();
         for mover in 0..self.rules.program().play.movers() {
             self.scene = Scene::unknown(mover);
@@ -63,8 +63,8 @@ impl Evaluator<'_> {
                 let item = evaluator.eval(item)?;
                 let whole = |term| Number { term, shift: 0 };
                 let value = match function {
-                    ListFunction::Any | ListFunction::All | ListFunction::Count => whole(evaluator.truth(&item, "")?),
-                    ListFunction::Len => whole(Term::TRUE),
+                    Fold::Any | Fold::All | Fold::Count => whole(evaluator.truth(&item, "")?),
+                    Fold::Len => whole(Term::TRUE),
                     _ => evaluator.numeric(&item, "")?,
                 };
                 found = (filter, value);

@@ -8,7 +8,7 @@ use super::unknown::Val;
 use super::{Evaluator, Scene};
 use crate::error::{Error, ErrorKind, Result};
 use crate::ground::{Position, Term};
-use crate::rules::builtin::{Arguments, Builtin, ListFunction, Query, expected};
+use crate::rules::builtin::{Arguments, Fold, Query, expected};
 use crate::rules::expr::{Clause, Expr, ExprKind, With, WithBody};
 use crate::rules::oracle::{AskedAt, Oracle};
 use crate::rules::value::Value;
@@ -33,9 +33,10 @@ pub(crate) fn witness(oracle: &dyn Oracle, expr: &Expr, at: &Position) -> Result
     {
         expr = &program.definitions[*index].body;
     }
-    let ExprKind::Builtin(Builtin::List(ListFunction::Max | ListFunction::Min), arguments) = &expr.kind else {
+    let ExprKind::Builtin(builtin, arguments) = &expr.kind else { return Ok(None) };
+    if !matches!(builtin.fold(), Some(Fold::Max | Fold::Min)) {
         return Ok(None);
-    };
+    }
     match &arguments[..] {
         [Expr { kind: ExprKind::Comprehension(_, clauses), .. }] if matches!(clauses[0], Clause::EachPosition(_)) => {
             let mut evaluator = Evaluator::at(oracle.rules(), Some(oracle), at);
@@ -55,24 +56,20 @@ impl<'a> Evaluator<'a> {
     pub(super) fn query(&mut self, query: Query, arguments: &[Expr], span: &Span) -> Result<Val> {
         let rules = self.rules;
         let oracle = self.oracle("a query")?;
-        if query.is_about_whole_game() {
-            return oracle.ask(query, &[], &rules.starts()[0]).map(Val::Known);
-        }
-        self.reads = Reads::Position;
-        if self.is_grounding() {
-            return self.ground_query(query);
+        if !query.is_about_whole_game() {
+            self.reads = Reads::Position;
+            if self.is_grounding() {
+                return self.ground_query(query);
+            }
         }
         let values = arguments.iter().map(|argument| self.value(argument)).collect::<Result<Vec<_>>>()?;
-        if let [depth] = &values[..]
-            && (Arguments { function: query.name(), values: &values, span }).natural(depth)? >= i64::MAX as usize
-        {
-            return Err(Error::limit("`perft` cannot look so many moves ahead"));
-        }
+        let call = Arguments { function: query.name(), rules, values: &values, span };
         Ok(Val::Known(match query {
             Query::Position => rules.notation(self.position("`position`")?).into(),
             Query::Options => self.options()?.len().into(),
             Query::Ended => self.options()?.is_empty().into(),
-            _ => oracle.ask(query, &values, self.position("a query")?)?,
+            _ if query.is_about_whole_game() => oracle.ask(query, &call, &rules.starts()[0])?,
+            _ => oracle.ask(query, &call, self.position("a query")?)?,
         }))
     }
 

@@ -5,7 +5,7 @@ use indexmap::Equivalent;
 use super::{Guarded, ListBuilder, Number, Val};
 use crate::error::Result;
 use crate::ground::{Network, Term};
-use crate::rules::builtin::{Arguments, BoardFunction, Builtin, ListFunction};
+use crate::rules::builtin::{Arguments, Builtin, Direct};
 use crate::rules::compare::Equal;
 use crate::rules::eval::Evaluator;
 use crate::rules::value::Value;
@@ -18,17 +18,17 @@ impl Evaluator<'_> {
         arguments: &[Val],
         span: &Span,
     ) -> Result<Val> {
-        let direct = match (builtin, arguments) {
-            (Builtin::Board(BoardFunction::Reachable), [sites, edges]) => Some(self.reachable(sites, edges, span)?),
-            (Builtin::List(ListFunction::Abs), [number @ Val::Number(Number { term, .. })]) => {
+        let direct = match (builtin.direct, arguments) {
+            (Some(Direct::Reachable), [sites, edges]) => Some(self.reachable(sites, edges, span)?),
+            (Some(Direct::Abs), [number @ Val::Number(Number { term, .. })]) => {
                 let keeps = self.terms.non_negative(*term);
                 let negated = self.negate(number)?;
                 Some(self.select(keeps, number.clone(), negated)?)
             }
-            (Builtin::List(function), [list, rest @ ..]) if list.is_list() => {
+            (Some(_), [list, rest @ ..]) if list.is_list() => {
                 let items: Vec<Guarded> = self.items(list, &String::new)?.iter().collect();
                 self.spend(items.len())?;
-                self.on_items(function, items, rest, span)?
+                self.on_items(builtin, items, rest, span)?
             }
             _ => None,
         };
@@ -39,40 +39,34 @@ impl Evaluator<'_> {
     }
 
     /// `None` where there is no direct way.
-    fn on_items(
-        &mut self,
-        function: ListFunction,
-        items: Vec<Guarded>,
-        rest: &[Val],
-        span: &Span,
-    ) -> Result<Option<Val>> {
+    fn on_items(&mut self, builtin: Builtin, items: Vec<Guarded>, rest: &[Val], span: &Span) -> Result<Option<Val>> {
         let known: Option<Vec<(Term, Value)>> =
             items.iter().map(|(there, item)| Some((*there, item.known()?.clone()))).collect();
         let guarded = |(there, value)| (there, Val::Known(value));
-        Ok(Some(match (function, rest, known) {
-            (ListFunction::Reverse, ..) => ListBuilder::of(items.into_iter().rev())?,
-            (ListFunction::Indices, ..) => {
+        Ok(Some(match (builtin.direct, rest, known) {
+            (Some(Direct::Reverse), ..) => ListBuilder::of(items.into_iter().rev())?,
+            (Some(Direct::Indices), ..) => {
                 let last = self.terms.linear(-1, items.iter().map(|&(there, _)| (there, 1)));
                 self.range(&Val::Known(0.into()), &self.integer(last))?
             }
-            (ListFunction::Slice, [from, count], _) if from.is_integer() && count.is_integer() => {
+            (Some(Direct::Slice), [from, count], _) if from.is_integer() && count.is_integer() => {
                 let [from, count] = [self.numeric(from, "")?.term, self.numeric(count, "")?.term];
                 self.slice(items, from, count)?
             }
-            (ListFunction::Sorted, _, Some(known)) if self.sorts_alike(&known) => {
+            (Some(Direct::Sorted), _, Some(known)) if self.sorts_alike(&known) => {
                 ListBuilder::of(self.rules.sorted(known, |item| &item.1)?.into_iter().map(guarded))?
             }
-            (ListFunction::Sorted, ..) if items.iter().all(|item| item.0 == Term::TRUE && item.1.is_number()) => {
+            (Some(Direct::Sorted), ..) if items.iter().all(|item| item.0 == Term::TRUE && item.1.is_number()) => {
                 self.sort_numbers(items)?
             }
-            (ListFunction::Distinct, ..) if items.iter().all(|item| is_plain(&item.1)) => self.distinct(&items)?,
-            (ListFunction::IndexOf, [wanted], _) => self.index_of(items, wanted)?,
-            (ListFunction::Subsets, [Val::Known(size)], _) => {
+            (Some(Direct::Distinct), ..) if items.iter().all(|item| is_plain(&item.1)) => self.distinct(&items)?,
+            (Some(Direct::IndexOf), [wanted], _) => self.index_of(items, wanted)?,
+            (Some(Direct::Subsets), [Val::Known(size)], _) => {
                 let places = (0..items.len()).collect();
-                let subsets = self.apply(Builtin::List(function), &[places, size.clone()], span)?;
+                let subsets = self.apply(builtin, &[places, size.clone()], span)?;
                 self.subsets(&items, &subsets)?
             }
-            (ListFunction::NimSum, ..) if items.iter().all(|item| item.1.is_integer()) => self.nim_sum(&items)?,
+            (Some(Direct::NimSum), ..) if items.iter().all(|item| item.1.is_integer()) => self.nim_sum(&items)?,
             _ => return Ok(None),
         }))
     }
@@ -188,7 +182,7 @@ impl Evaluator<'_> {
 
     fn reachable(&mut self, sites: &Val, edges: &Val, span: &Span) -> Result<Val> {
         let board = self.rules.the_board()?;
-        let call = Arguments { function: "reachable", values: &[], span };
+        let call = Arguments { function: "reachable", rules: self.rules, values: &[], span };
         let mut network = Network { seeds: vec![Term::FALSE; board.sites.len()], arcs: Vec::new() };
         for (there, vertex) in self.members(sites, |site| board.vertex(call.site(site)?))? {
             network.seeds[vertex as usize] = self.terms.or(network.seeds[vertex as usize], there);

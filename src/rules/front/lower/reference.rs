@@ -5,10 +5,11 @@ use std::ops::RangeInclusive;
 use super::Lowerer;
 use crate::error::Error;
 use crate::ground::Play;
+use crate::rules::builtin::{Action, Needs};
 use crate::rules::expr::{Expr, ExprKind};
 use crate::rules::front::scope::{Meaning, Role};
 use crate::rules::front::usage::Act;
-use crate::rules::{Builtin, Name, Value, manual};
+use crate::rules::{Builtin, Name, Value};
 use crate::source::Span;
 use crate::syntax::tree;
 
@@ -68,34 +69,33 @@ impl Lowerer<'_> {
         let span = &name.span;
         if !builtin.arity().contains(&given.len()) {
             let error = Error::input(takes(text, &builtin.arity(), given.len())).at(span);
-            let forms = manual::lookup(text).map(|entry| entry.form).find(|form| form.contains(&format!("{text}(")));
-            return self.refuse(match forms {
-                _ if given.len() > 1 && *builtin.arity().end() == 1 && matches!(builtin, Builtin::List(_)) => {
+            let form = builtin.form;
+            return self.refuse(match form.strip_prefix(text) {
+                Some("(xs)" | "(booleans)") if given.len() > 1 => {
                     error.advise(format!("it takes one list, as in `{text}([a, b])` or `{text}(... for x in xs)`"))
                 }
-                Some(form) => error.advise(format!("the form is `{form}`")),
-                None => error,
+                Some("") => error,
+                _ => error.advise(format!("the form is `{form}`")),
             });
         }
-        match builtin {
-            Builtin::Mover | Builtin::Opponent if self.scope.play != Play::Partizan => {
+        match builtin.action {
+            Action::Mover | Action::Opponent if self.scope.play != Play::Partizan => {
                 return self.refuse(self.no_mover(name));
             }
-            Builtin::Mover | Builtin::Opponent => self.usage.act(Act::ReadPosition, span),
-            Builtin::Stuck => {
+            Action::Mover | Action::Opponent => self.usage.act(Act::ReadPosition, span),
+            Action::Stuck => {
                 self.usage.act(Act::ReadPosition, span);
                 self.usage.act(Act::AskStuck, span);
             }
-            Builtin::Query(_) => self.usage.act(Act::AskQuery, span),
-            // The other board functions also work on the sites and edges of other graphs.
-            Builtin::Board(_) if !matches!(text, "site" | "column" | "row" | "ends" | "tag" | "reachable") => {
-                let Some(board) = self.scope.board else {
-                    let error = Error::input(format!("`{text}` needs a board, and there is none")).at(span);
-                    return self.refuse(error.advise("declare one, as in `board grid(3, 3)`"));
-                };
-                self.usage.uses.push((board, span.clone()));
-            }
-            _ => {}
+            Action::Query(_) => self.usage.act(Act::AskQuery, span),
+            Action::Constant(_) | Action::Function(_) | Action::Fold(_) => {}
+        }
+        if builtin.needs == Needs::Board {
+            let Some(board) = self.scope.board else {
+                let error = Error::input(format!("`{text}` needs a board, and there is none")).at(span);
+                return self.refuse(error.advise("declare one, as in `board grid(3, 3)`"));
+            };
+            self.usage.uses.push((board, span.clone()));
         }
         ExprKind::Builtin(builtin, given)
     }

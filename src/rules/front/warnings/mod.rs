@@ -158,7 +158,7 @@ fn hidden_queries(program: &Program) -> Vec<Error> {
     let usages = &program.origin.usages;
     let scope = &program.origin.scope;
     let claims = &usages[usages.len() - program.expects.len()..];
-    let hiding = Builtin::all().filter(|builtin| matches!(builtin, Builtin::Query(_))).filter_map(|query| {
+    let hiding = Builtin::all().filter(|builtin| builtin.is_query()).filter_map(|query| {
         let name = query.name();
         let meaning = scope.get(query.name())?;
         let (claim, _) = program.expects.iter().zip(claims).find(|(_, usage)| {
