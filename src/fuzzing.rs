@@ -76,10 +76,12 @@ pub fn form(bytes: &[u8]) {
 
 /// A byte that picks an extension, and a graph file.
 pub fn graph_files(bytes: &[u8]) {
-    const EXTENSIONS: [&str; 8] = ["g6", "s6", "d6", "dot", "graphml", "csv", "col", "txt"];
+    const EXTENSIONS: [&str; 11] = ["g6", "s6", "d6", "dot", "graphml", "csv", "col", "txt", "adjlist", "sif", "tgf"];
     let Some((&pick, bytes)) = bytes.split_first() else { return };
     attempt(|budget| {
-        let read = |extension, bytes: Vec<u8>| files::read(&format!("fuzz.{extension}"), Cursor::new(bytes), budget);
+        let read = |extension, bytes: Vec<u8>| {
+            files::read(&format!("fuzz.{extension}"), Cursor::new(bytes), &files::Options::default(), budget)
+        };
         for graph in read(EXTENSIONS[usize::from(pick) % EXTENSIONS.len()], bytes.into())?.take(3) {
             let graph = graph?;
             for extension in EXTENSIONS.into_iter().filter(|_| graph.order() < 1000) {

@@ -110,7 +110,7 @@ impl Exchange {
 /// The graph that an expression gives, or that a file of that name holds.
 pub(crate) fn graph_of(game: &Game, text: &str, at: &Position) -> Result<Arc<Graph>> {
     if is_file_name(text) {
-        return files::load(Path::new(text), game.budget()).map(Arc::new);
+        return files::load(Path::new(text), &files::Options::default(), game.budget()).map(Arc::new);
     }
     match game.evaluate(text, at)? {
         Value::Graph(graph) => Ok(graph.0),
@@ -132,7 +132,7 @@ pub(crate) fn open_graph(text: &str, context: &Context) -> Result<Arc<Graph>> {
         return game.rules().board().cloned().ok_or_else(|| Error::input(format!("`{text}` has no board")));
     }
     if as_saved(Path::new(text)).is_file() {
-        return files::load(Path::new(text), &context.budget).map(Arc::new);
+        return files::load(Path::new(text), &files::Options::default(), &context.budget).map(Arc::new);
     }
     let green = Setup { rules: vec!["pieces green".into()], ..Setup::default() };
     let blank = Game::from_rulebook("no game", &Rulebook::blank(), &green, context)?;

@@ -73,7 +73,7 @@ impl<R: BufRead> Lines<R> {
                 return Ok(None);
             }
             // UTF-16 cannot be cut at a byte.
-            if bytes.contains(&0) {
+            if bytes.contains(&0) || bytes.starts_with(b"\xff\xfe") {
                 (&mut self.input).take(LINE_LIMIT).read_to_end(&mut bytes).map_err(unreadable)?;
             }
             if bytes.len() as u64 >= LINE_LIMIT {

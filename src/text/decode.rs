@@ -5,11 +5,17 @@ use std::io::{self, Read};
 use std::path::Path;
 use std::sync::Arc;
 
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::Encoding;
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 
 use crate::error::{Error, Result};
 use crate::source::{Source, input};
+
+/// How many bytes the detector reads from the first that is not ASCII. It is far slower than decoding.
+const EVIDENCE: usize = 1 << 18;
+/// The detector takes a country's domain as a hint. With none, it takes many short Western files for Baltic or Czech.
+const WESTERN: &[u8] = b"fr";
 
 impl Source {
     /// Reads and decodes a file of at most `limit` bytes.
@@ -26,26 +32,44 @@ impl Source {
         if bytes.len() as u64 > limit {
             return Err(Error::limit(format!("`{name}` is too large: the limit is {} MiB", limit >> 20)));
         }
-        let text = decode(&bytes).map_err(|error| Error::input(format!("cannot read `{name}`: {error}")))?;
+        let text = decode(&bytes).map_err(|error| {
+            Error::input(format!("cannot read `{name}`: {error}")).advise("save it as plain text, in UTF-8")
+        })?;
         Ok(Arc::new(Self { name, text, folder: path.parent().map(Path::to_path_buf) }))
     }
 }
 
-/// Decodes UTF-8 or UTF-16, with or without a byte order mark, and otherwise Windows-1252.
-///
-/// In the result every line ends in `\n`, non-breaking spaces are plain ones and accents are composed.
+/// The [`plain`] text of bytes whose encoding nobody has stated.
 pub(crate) fn decode(bytes: &[u8]) -> Result<String> {
-    let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or_else(|| (guess_encoding(bytes), 0));
-    let text = encoding
-        .decode_without_bom_handling_and_without_replacement(&bytes[mark..])
-        .ok_or_else(|| Error::input(format!("it starts as {} text, but is damaged or cut short", encoding.name())))?;
+    Ok(decode_as(bytes, likely_encoding(bytes))?.0)
+}
+
+/// UTF-8 if the bytes are valid as that, and otherwise the legacy encoding that fits them best.
+pub(crate) fn likely_encoding(bytes: &[u8]) -> &'static Encoding {
+    let end = bytes.len().min(Encoding::ascii_valid_up_to(bytes) + EVIDENCE);
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(&bytes[..end], end == bytes.len());
+    detector.guess(Some(WESTERN), Utf8Detection::Allow)
+}
+
+/// The [`plain`] text, and the encoding that was used: a byte order mark overrules `encoding`.
+pub(crate) fn decode_as(bytes: &[u8], encoding: &'static Encoding) -> Result<(String, &'static Encoding)> {
+    let (text, used, damaged) = encoding.decode(bytes);
     if text.contains('\0') {
-        return Err(Error::input("it is not text").advise("save it as plain text, in UTF-8"));
+        return Err(Error::input("it is not text, or it is UTF-16 with no byte order mark"));
     }
+    if damaged {
+        return Err(Error::input(format!("it is not valid {}: it is damaged, or in another encoding", used.name())));
+    }
+    Ok((plain(&text), used))
+}
+
+/// Text in which every line ends in `\n`, non-breaking spaces are plain ones and accents are composed.
+pub(crate) fn plain(text: &str) -> String {
     // DOS tools end a file with Ctrl-Z.
     let text = text.trim_end_matches('\u{1a}').replace("\r\n", "\n");
     if text.is_ascii() {
-        return Ok(text.replace('\r', "\n"));
+        return text.replace('\r', "\n");
     }
     let plain = text.chars().filter_map(|c| match c {
         '\r' | '\u{85}' | '\u{2028}' | '\u{2029}' => Some('\n'),
@@ -53,29 +77,12 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<String> {
         c if c.is_whitespace() && !c.is_ascii() => Some(' '),
         c => Some(c),
     });
-    Ok(plain.nfc().collect())
+    plain.nfc().collect()
 }
 
 /// Text with its accents composed, so that names compare alike however they were typed.
 pub(crate) fn composed(text: &str) -> Cow<'_, str> {
     if text.is_ascii() || is_nfc(text) { text.into() } else { text.nfc().collect::<String>().into() }
-}
-
-/// UTF-16 shows itself by the zero halves of its spaces, digits and line ends.
-fn guess_encoding(bytes: &[u8]) -> &'static Encoding {
-    let zeros = |parity: usize| bytes.iter().take(4096).skip(parity).step_by(2).filter(|&&byte| byte == 0).count();
-    let even = zeros(0);
-    let odd = zeros(1);
-    let many = bytes.len().min(4096) / 8;
-    if odd > many && odd > 8 * even {
-        UTF_16LE
-    } else if even > many && even > 8 * odd {
-        UTF_16BE
-    } else if str::from_utf8(bytes).is_ok() {
-        UTF_8
-    } else {
-        WINDOWS_1252
-    }
 }
 
 #[cfg(test)]
@@ -94,10 +101,8 @@ mod tests {
             CLEAN.replace(' ', "\u{a0}").into_bytes(),
             CLEAN.nfd().collect::<String>().into_bytes(),
         ];
-        for text in [&windows, &marked] {
-            files.push(text.encode_utf16().flat_map(u16::to_le_bytes).collect());
-            files.push(text.encode_utf16().flat_map(u16::to_be_bytes).collect());
-        }
+        files.push(marked.encode_utf16().flat_map(u16::to_le_bytes).collect());
+        files.push(marked.encode_utf16().flat_map(u16::to_be_bytes).collect());
         for bytes in files {
             assert_eq!(decode(&bytes).unwrap(), CLEAN, "{bytes:?}");
         }
@@ -105,7 +110,11 @@ mod tests {
 
     #[test]
     fn old_windows_text_is_read_and_binary_is_refused() {
-        assert_eq!(decode(b"mis\xe8re").unwrap(), "misère");
+        for word in ["misère", "Köln", "Logroño", "São", "Tromsø", "Forlì", "Ísafjörður", "é", "œuf", "£5 – “a”"]
+        {
+            assert_eq!(decode(&encoding_rs::WINDOWS_1252.encode(word).0).unwrap(), word);
+        }
+        assert!(decode(b"a\0b\0").unwrap_err().to_string().contains("no byte order mark"));
         assert!(decode(b"\x7fELF\x02\x01\x01\0\0\0\0\0").is_err());
         assert!(decode(b"\xff\xfea\0b").is_err());
     }

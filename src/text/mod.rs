@@ -4,6 +4,6 @@ mod decode;
 mod paths;
 mod suggest;
 
-pub(crate) use decode::{composed, decode};
+pub(crate) use decode::{composed, decode, decode_as, likely_encoding, plain};
 pub(crate) use paths::as_saved;
 pub(crate) use suggest::nearest;

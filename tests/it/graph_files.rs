@@ -73,6 +73,55 @@ fn every_bad_file_is_refused_at_its_line() {
     }
 }
 
+/// The way out that is taken for each file of `misread` that leaves a doubt. The others have to read as they are.
+const SAID: [(&str, &str); 3] = [
+    ("header-v-w.csv", "header=yes"),
+    ("gephi-french.csv", "directed=yes"),
+    ("cyrillic-windows.csv", "encoding=windows-1251"),
+];
+
+#[test]
+fn every_file_that_is_easy_to_misread_gives_the_answer_of_its_index() {
+    let rows = index("misread/index.tsv");
+    assert_eq!(rows.len(), 16);
+    for row in rows {
+        let [file, question, answer, refusal, _] = &row[..] else { panic!("{row:?}") };
+        let ask = |arguments: &str| {
+            torere(["eval", "partizan-arc-kayles", "--rule", &format!("let g = load({arguments})"), question])
+        };
+        let mut arguments = quoted(&format!("misread/{file}"));
+        if let Some((_, option)) = SAID.iter().find(|(name, _)| name == file) {
+            assert_eq!(refusal, "will do");
+            assert!(ask(&arguments).exits(2).stderr.contains(option), "{file}");
+            arguments = format!("{arguments}, {option:?}");
+        }
+        assert_eq!(ask(&arguments).stdout().trim_end(), answer, "{file}");
+    }
+}
+
+#[test]
+fn options_work_wherever_a_graph_file_is_taken() {
+    let content = "v,w\nground,elm\nelm,oak\n";
+    let call = r#"load("a.csv", "header=yes")"#;
+    let run = |arguments: &[&str]| torere(arguments.iter().copied()).file("a.csv", content);
+    for refused in [
+        &["fuse", "a.csv"][..],
+        &["stable", "nim", "--of", "a.csv"],
+        &["eval", "fools-solitaire", "fool", "--set", "on=a.csv"],
+    ] {
+        assert!(run(refused).exits(2).stderr.contains(call), "{refused:?}");
+    }
+    let literal = "graph { ground - elm - oak }";
+    for command in [&["fuse"][..], &["stable", "nim", "--count", "--of"]] {
+        let last_line = |graph| run(&[command, &[graph]].concat()).stdout().lines().last().map(str::to_owned);
+        assert_eq!(last_line(call), last_line(literal));
+    }
+    assert_eq!(run(&["eval", "fools-solitaire", "on", "--set", &format!("on={call}")]).stdout().trim_end(), literal);
+    let each = r#"on in graphs("-", "header=no")"#;
+    let table = run(&["table", "fools-solitaire", "order(on) * 111", "--for", each]).stdin(content).stdout();
+    assert!(table.contains("555"), "{table}");
+}
+
 #[test]
 fn the_content_decides_the_format() {
     let files = [

@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
+use super::direction::{Direction, link};
 use super::place::Text;
 use super::rows::is_comment;
 use crate::error::Result;
@@ -58,7 +59,10 @@ pub(super) fn read(text: Text) -> Result<Graph> {
             ["a" | "A", from, to, ref rest @ ..] => (true, from, to, rest),
             [from, to] if from.starts_with(|c: char| c.is_ascii_digit()) => (false, from, to, &[][..]),
             ["n" | "N", site, value] => {
-                graph.tag_site(vertex(site)?, value);
+                let site = vertex(site)?;
+                if text.options.keeps_tags() {
+                    graph.tag_site(site, value);
+                }
                 continue;
             }
             ["p" | "P", ..] => {
@@ -74,8 +78,13 @@ pub(super) fn read(text: Text) -> Result<Graph> {
         let to = vertex(to)?;
         let tag = rest.first().copied();
         listed += 1;
-        match if directed { None } else { edges.insert((from.min(to), from.max(to)), tag) } {
-            None => graph.link(from, to, directed, tag).map_err(|error| text.point(error, line))?,
+        let direction = if directed { Direction::Forward } else { Direction::Neither };
+        match if directed || text.options.directed == Some(true) {
+            None
+        } else {
+            edges.insert((from.min(to), from.max(to)), tag)
+        } {
+            None => link(text, &mut graph, [from, to], direction, tag).map_err(|error| text.point(error, line))?,
             Some(earlier) if earlier == tag => repeats += 1,
             Some(_) => return Err(text.refuse(line, "this edge is listed before with another value")),
         }

@@ -1,14 +1,16 @@
 //! Graphviz's DOT language.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
 
 use pest::Parser;
 use pest::error::{ErrorVariant, InputLocation};
 use rustc_hash::FxHashMap;
 
 use self::grammar::{Grammar, Rule};
+use super::direction::{self, Direction, link};
 use super::place::Text;
-use super::tag_rank;
+use super::tags::{self, Owner};
 use crate::error::{Error, Result};
 use crate::graph::{Builder, Graph, Vertex, check_size};
 
@@ -66,13 +68,10 @@ fn too_deep() -> Error {
     Error::limit(format!("this DOT file nests deeper than the limit of {DEEPEST}"))
 }
 
-/// The attributes that mean something to a graph.
+/// Values by their names in lower case. All that one statement makes share them.
 #[derive(Clone, Default)]
 struct Attributes {
-    /// By their rank as a tag.
-    tags: [Option<String>; 3],
-    /// `dir=none` makes an edge in a digraph.
-    headless: Option<bool>,
+    values: Option<Rc<BTreeMap<String, String>>>,
     /// Edges with the same ends and key are one edge.
     key: Option<String>,
 }
@@ -81,26 +80,38 @@ impl Attributes {
     fn set(&mut self, list: Pair) {
         for attribute in list.into_inner().filter(|pair| pair.as_rule() == Rule::attribute) {
             let mut ids = attribute.into_inner().filter(|pair| pair.as_rule() == Rule::id).map(id);
-            let (Some(name), value) = (ids.next(), ids.next()) else { continue };
-            match (&*name, tag_rank(&name)) {
-                (_, Some(rank)) => self.tags[rank] = value,
-                ("dir", _) => self.headless = value.map(|value| value == "none"),
-                ("key", _) => self.key = value,
-                _ => {}
+            let (Some(name), Some(value)) = (ids.next(), ids.next()) else { continue };
+            match &*name {
+                "key" => self.key = Some(value),
+                // Most of a file that has been laid out.
+                "pos" | "lp" | "width" | "height" => {}
+                _ => drop(Rc::make_mut(self.values.get_or_insert_default()).insert(name.to_lowercase(), value)),
             }
         }
     }
 
     fn overlay(&mut self, later: &Self) {
-        for (tag, later) in self.tags.iter_mut().zip(&later.tags) {
-            *tag = later.clone().or(tag.take());
+        match (&mut self.values, &later.values) {
+            (Some(values), Some(later)) if !Rc::ptr_eq(values, later) => Rc::make_mut(values).extend((**later).clone()),
+            (None, later) => self.values.clone_from(later),
+            _ => {}
         }
-        self.headless = later.headless.or(self.headless);
     }
 
-    fn tag(&self) -> Option<&str> {
-        self.tags.iter().flatten().map(|tag| tag.trim()).find(|tag| !tag.is_empty())
+    fn list(&self) -> Vec<(&str, &str)> {
+        self.values.iter().flat_map(|values| values.iter()).map(|(name, value)| (&**name, &**value)).collect()
     }
+}
+
+/// An edge points as Graphviz draws it: `dir` says which ends may have a head, and a head may be `none`.
+fn drawn_direction(text: Text, attributes: &[(&str, &str)], digraph: bool) -> Result<Direction> {
+    let default = if digraph { Direction::Forward } else { Direction::Neither };
+    let direction = direction::stated(text, attributes)?.unwrap_or(default);
+    let is_drawn = |head| !attributes.iter().any(|&(name, shape)| name == head && shape.eq_ignore_ascii_case("none"));
+    Ok(Direction::of_heads(
+        matches!(direction, Direction::Back | Direction::Both) && is_drawn("arrowtail"),
+        matches!(direction, Direction::Forward | Direction::Both) && is_drawn("arrowhead"),
+    ))
 }
 
 /// A graph or a subgraph. One with a name keeps all this when it is opened again.
@@ -118,7 +129,8 @@ struct Reader<'a> {
     strict: bool,
     builder: Builder,
     nodes: Vec<Attributes>,
-    edges: Vec<(Vertex, Vertex, Attributes)>,
+    /// Each with the operator that first made it.
+    edges: Vec<([Vertex; 2], Attributes, &'a str)>,
     /// The edges that a later statement can mean again.
     known: FxHashMap<(Vertex, Vertex, Option<String>), usize>,
     /// The graph and the subgraphs that are open within it.
@@ -136,12 +148,17 @@ impl<'a> Reader<'a> {
         let mut reader = Self { text, directed, strict, builder, nodes, edges, known, scopes };
         reader.body(parts[1].clone())?;
         for (site, attributes) in (0..).zip(&reader.nodes) {
-            if let Some(tag) = attributes.tag() {
+            if let Some(tag) = tags::choose(text, &attributes.list(), Owner::Site)? {
                 reader.builder.tag_site(site, tag);
             }
         }
-        for (from, to, attributes) in &reader.edges {
-            reader.builder.link(*from, *to, directed && attributes.headless != Some(true), attributes.tag())?;
+        for (ends, attributes, operator) in &reader.edges {
+            text.budget.check()?;
+            let attributes = attributes.list();
+            let here = |error| text.point(error, operator);
+            let direction = drawn_direction(text, &attributes, directed).map_err(here)?;
+            let tag = tags::choose(text, &attributes, Owner::Edge).map_err(here)?;
+            link(text, &mut reader.builder, *ends, direction, tag)?;
         }
         Ok(reader.builder.finish())
     }
@@ -189,13 +206,14 @@ impl<'a> Reader<'a> {
             ends[0].iter().filter(|_| lists_nodes).for_each(|&site| self.nodes[site as usize].overlay(&stated));
             return Ok(());
         };
-        let defaults = self.defaults(|scope| &scope.for_edges);
+        let mut merged = self.defaults(|scope| &scope.for_edges);
+        merged.overlay(&stated);
         for pair in ends.windows(2) {
             let size = self.edges.len() as u128 + pair[0].len() as u128 * pair[1].len() as u128;
             check_size("this graph", 0, size).map_err(|error| self.text.point(error, operator))?;
             for &from in &pair[0] {
                 self.text.budget.check()?;
-                pair[1].iter().for_each(|&to| self.edge(from, to, &defaults, &stated));
+                pair[1].iter().for_each(|&to| self.edge([from, to], &merged, &stated, operator));
             }
         }
         Ok(())
@@ -215,16 +233,18 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn edge(&mut self, from: Vertex, to: Vertex, defaults: &Attributes, stated: &Attributes) {
+    /// A new edge has the `merged` attributes, and one that is meant again gains the `stated` ones.
+    fn edge(&mut self, [from, to]: [Vertex; 2], merged: &Attributes, stated: &Attributes, operator: &'a str) {
         let mut index = self.edges.len();
         if self.strict || stated.key.is_some() {
             let (a, b) = if self.directed { (from, to) } else { (from.min(to), from.max(to)) };
             index = *self.known.entry((a, b, stated.key.clone().filter(|_| !self.strict))).or_insert(index);
         }
         if index == self.edges.len() {
-            self.edges.push((from, to, defaults.clone()));
+            self.edges.push(([from, to], merged.clone(), operator));
+        } else {
+            self.edges[index].1.overlay(stated);
         }
-        self.edges[index].2.overlay(stated);
     }
 
     /// A port after the name only says where to draw the edge.

@@ -1,10 +1,15 @@
 //! `GraphML`. Graphs nested in a node belong to the graph around them.
 
+use std::borrow::Cow;
+
+use encoding_rs::Encoding;
+use quick_xml::events::Event;
 use roxmltree::{Document, Node, ParsingOptions};
 use rustc_hash::FxHashMap;
 
+use super::direction::{self, Direction, link};
 use super::place::Text;
-use super::tag_rank;
+use super::tags::{self, Owner};
 use crate::error::{Error, Result};
 use crate::graph::{Builder, Graph};
 
@@ -12,6 +17,17 @@ use crate::graph::{Builder, Graph};
 const DEEPEST: usize = 100;
 /// About how many bytes the parser takes for each byte of the file.
 const PARSER_BYTES: u64 = 8;
+
+/// The encoding that an XML declaration at the start of the file names.
+pub(super) fn declared_encoding(bytes: &[u8]) -> Option<Result<&'static Encoding>> {
+    let Ok(Event::Decl(declaration)) = quick_xml::Reader::from_reader(bytes.trim_ascii_start()).read_event() else {
+        return None;
+    };
+    let label = declaration.encoding()?.ok()?;
+    // A declaration that reads as ASCII is not in UTF-16, whatever it says.
+    let encoding = Encoding::for_label_no_replacement(label.as_bytes()).map(Encoding::output_encoding);
+    Some(encoding.ok_or_else(|| Error::input(format!("it declares the encoding `{label}`, which is not known"))))
+}
 
 pub(super) fn read(text: Text) -> Result<Vec<Graph>> {
     text.budget.reserve(PARSER_BYTES * text.content.len() as u64)?;
@@ -22,8 +38,9 @@ pub(super) fn read(text: Text) -> Result<Vec<Graph>> {
     let options = ParsingOptions { allow_dtd: true, ..ParsingOptions::default() };
     let document = Document::parse_with_options(xml, options).map_err(|failure| explain(text, xml, &failure))?;
     let root = document.root_element();
-    let reader =
-        Reader { text, xml, keys: children(root, "key").filter_map(|key| Some((key.attribute("id")?, key))).collect() };
+    let keys = children(root, "key").filter_map(|key| Some((key.attribute("id")?, key)));
+    let defaults = children(root, "key").filter_map(|key| Some((key, children(key, "default").next()?.text()?)));
+    let reader = Reader { text, xml, keys: keys.collect(), defaults: defaults.collect() };
     if !is(root, "graphml") {
         return Err(
             reader.refuse(root, format!("this is XML, but its root is `{}`, not `graphml`", root.tag_name().name()))
@@ -84,6 +101,8 @@ struct Reader<'a> {
     text: Text<'a>,
     xml: &'a str,
     keys: FxHashMap<&'a str, Node<'a, 'a>>,
+    /// The keys that have a default, with it.
+    defaults: Vec<(Node<'a, 'a>, &'a str)>,
 }
 
 impl<'a> Reader<'a> {
@@ -115,7 +134,7 @@ impl<'a> Reader<'a> {
                     if sites.insert(id, site).is_some() {
                         return Err(self.refuse(element, format!("there is a node `{id}` already")));
                     }
-                    if let Some(tag) = self.tag(element) {
+                    if let Some(tag) = tags::choose(self.text, &borrowed(&self.attributes(element)), Owner::Site)? {
                         builder.tag_site(site, tag);
                     }
                 }
@@ -136,30 +155,77 @@ impl<'a> Reader<'a> {
                     .copied()
                     .ok_or_else(|| self.refuse(edge, format!("this edge's {name}, `{id}`, is not a node of the graph")))
             };
-            builder.link(end("source")?, end("target")?, self.is_arc(edge)?, self.tag(edge))?;
+            let attributes = self.attributes(edge);
+            let attributes = borrowed(&attributes);
+            let here = |error| self.text.point(error, self.place(edge));
+            let tag = tags::choose(self.text, &attributes, Owner::Edge).map_err(here)?;
+            let stated = direction::stated(self.text, &attributes).map_err(here)?;
+            let direction = stated.or_else(|| drawn_direction(edge)).map_or_else(|| self.direction(edge), Ok)?;
+            link(self.text, &mut builder, [end("source")?, end("target")?], direction, tag)?;
         }
         Ok(builder.finish())
     }
 
-    fn is_arc(&self, edge: Node<'a, 'a>) -> Result<bool> {
+    fn direction(&self, edge: Node<'a, 'a>) -> Result<Direction> {
         let graph = edge.ancestors().find(|&above| is(above, "graph")).unwrap_or(edge);
         match (edge.attribute("directed").map(str::to_lowercase).as_deref(), graph.attribute("edgedefault")) {
-            (Some("true" | "1"), _) | (None, Some("directed")) => Ok(true),
-            (Some("false" | "0"), _) | (None, Some("undirected")) => Ok(false),
+            (Some("true" | "1"), _) | (None, Some("directed")) => Ok(Direction::Forward),
+            (Some("false" | "0"), _) | (None, Some("undirected")) => Ok(Direction::Neither),
+            _ if self.text.options.directed.is_some() => Ok(Direction::Neither),
             (Some(other), _) => Err(self.refuse(edge, format!("`directed` is `true` or `false`, not `{other}`"))),
-            (None, _) => Err(self
-                .refuse(graph, "this graph needs `edgedefault=\"undirected\"` or `edgedefault=\"directed\"`".into())),
+            (None, _) => {
+                let message = "this graph needs `edgedefault=\"undirected\"` or `edgedefault=\"directed\"`";
+                Err(direction::ask(self.text, self.refuse(graph, message.into())))
+            }
         }
     }
 
-    /// The colour of a node or an edge, or else the default for it.
-    fn tag(&self, element: Node<'a, 'a>) -> Option<&'a str> {
-        let rank = |id: &str| tag_rank(self.keys.get(id).and_then(|key| key.attribute("attr.name")).unwrap_or(id));
-        let stated = children(element, "data")
-            .filter_map(|data| Some((rank(data.attribute("key")?)?, 0, data.text().unwrap_or(""))));
-        let applies = |key: &Node| [None, Some("all"), Some(element.tag_name().name())].contains(&key.attribute("for"));
-        let keys = self.keys.iter().filter(|(_, key)| applies(key));
-        let defaults = keys.filter_map(|(id, &key)| Some((rank(id)?, 1, children(key, "default").next()?.text()?)));
-        stated.chain(defaults).min().map(|(_, _, tag)| tag.trim()).filter(|tag| !tag.is_empty())
+    /// The data of a node or an edge by the names of their keys, then the defaults, then what is only drawn.
+    fn attributes(&self, element: Node<'a, 'a>) -> Vec<(&'a str, Cow<'a, str>)> {
+        let name = |id: &'a str| self.keys.get(id).and_then(|key| key.attribute("attr.name")).unwrap_or(id);
+        let mut attributes: Vec<(&str, Cow<str>)> = children(element, "data")
+            .filter_map(|data| Some((name(data.attribute("key")?), data.text().unwrap_or("").into())))
+            .collect();
+        let stated = attributes.len();
+        for &(key, value) in &self.defaults {
+            let name = name(key.attribute("id").unwrap_or(""));
+            let applies = [None, Some("all"), Some(element.tag_name().name())].contains(&key.attribute("for"));
+            if applies && attributes[..stated].iter().all(|(stated, _)| *stated != name) {
+                attributes.push((name, value.into()));
+            }
+        }
+        // Gephi puts these on the element itself.
+        attributes
+            .extend(["label", "type"].into_iter().filter_map(|name| Some((name, element.attribute(name)?.into()))));
+        for part in drawing(element) {
+            match part.tag_name().name() {
+                "EdgeLabel" | "NodeLabel" => attributes.extend(part.text().map(|label| ("label", label.into()))),
+                "LineStyle" => {
+                    attributes.extend(part.attribute("color").and_then(tags::of_ink).map(|tag| ("color", tag)));
+                }
+                _ => {}
+            }
+        }
+        let level = |channel| attributes.iter().find(|(name, _)| *name == channel)?.1.trim().parse::<u8>().ok();
+        if let ([Some(r), Some(g), Some(b)], true) = (["r", "g", "b"].map(level), is(element, "edge")) {
+            attributes.extend(tags::of_ink(&format!("#{r:02x}{g:02x}{b:02x}")).map(|tag| ("color", tag)));
+        }
+        attributes
     }
+}
+
+fn borrowed<'a>(attributes: &'a [(&'a str, Cow<'a, str>)]) -> Vec<(&'a str, &'a str)> {
+    attributes.iter().map(|(name, value)| (*name, &**value)).collect()
+}
+
+/// The elements with which yEd draws a node or an edge.
+fn drawing<'a>(element: Node<'a, 'a>) -> impl Iterator<Item = Node<'a, 'a>> {
+    children(element, "data").flat_map(|data| data.descendants()).filter(Node::is_element)
+}
+
+/// yEd calls every graph directed, and leaves the rest to the arrowheads.
+fn drawn_direction(edge: Node) -> Option<Direction> {
+    let arrows = drawing(edge).find(|&part| is(part, "Arrows"))?;
+    let has_head = |end| arrows.attribute(end).is_some_and(|shape| shape != "none");
+    Some(Direction::of_heads(has_head("source"), has_head("target")))
 }

@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
+use super::Options;
 use crate::budget::Budget;
-use crate::error::Error;
+use crate::error::{Error, Result};
 use crate::source::{Source, Span};
 
 /// How much of a long line is quoted on each side of the fault.
@@ -11,11 +12,12 @@ const CONTEXT: usize = 60;
 /// An excerpt is padded with a line break for each line before it, up to this many.
 const MOST_PADDING: usize = 1 << 24;
 
-/// A decoded file, and the budget for reading it.
+/// A decoded file, what its user says of it, and the budget for reading it.
 #[derive(Clone, Copy)]
 pub(super) struct Text<'a> {
     pub name: &'a str,
     pub content: &'a str,
+    pub options: &'a Options,
     pub budget: &'a Budget,
 }
 
@@ -27,6 +29,19 @@ impl<'a> Text<'a> {
     /// The lines that are not blank, trimmed.
     pub fn lines(self) -> impl Iterator<Item = &'a str> + Clone {
         self.content.lines().map(str::trim).filter(|line| !line.is_empty())
+    }
+
+    /// For formats in which everything is a name.
+    pub fn refuse_controls(self) -> Result<()> {
+        match self.content.find(|c: char| c.is_control() && !matches!(c, '\n' | '\t')) {
+            Some(at) => Err(self.refuse(&self.content[at..at], "a name on this line holds a control character")),
+            None => Ok(()),
+        }
+    }
+
+    /// Advice on what to say of the file in some case, which reads like "if it is a header".
+    pub fn way_out(self, case: &str, option: &str) -> String {
+        self.options.way_out(self.name, case, option)
     }
 
     /// A refusal of `part`, which has to be a slice of the content.

@@ -151,9 +151,10 @@ fn sparse_edges(order: usize, data: &[u8]) -> Result<Vec<Edge>> {
         }
         at += 1 + width;
     }
-    // Padding never fills a byte.
+    // nauty's padding never fills a byte, but it reads past any number of ones.
     match bits - at {
         0..6 => Ok(edges),
+        _ if (at + 1..bits).all(|index| bit(data, index)) => Ok(edges),
         left if left <= width => Err(Error::input("this sparse6 line is cut short within an edge")),
         _ => Err(Error::input(format!("this sparse6 line goes on past the last of its {order} vertices"))),
     }

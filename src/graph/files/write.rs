@@ -6,6 +6,7 @@ use html_escape::{encode_double_quoted_attribute as xml_attribute, encode_text a
 use rustc_hash::FxHashSet;
 
 use super::columns::{PLACES, SITE};
+use super::names::could_be_mangled;
 use super::rows::needs_apostrophe;
 use super::six_bit;
 use crate::error::{Error, Result};
@@ -110,7 +111,7 @@ impl Format {
 
     fn holds(self, text: &str) -> bool {
         let survives = !text.contains(|c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}'))
-            && (text.is_ascii() || crate::text::decode(text.as_bytes()).is_ok_and(|read| read == text));
+            && (text.is_ascii() || crate::text::plain(text) == text);
         survives
             && match self {
                 Self::Dot => dot_id(text).is_some(),
@@ -128,7 +129,7 @@ pub(crate) fn six_bit_name(graph: &Graph) -> Option<String> {
         .find_map(|format| format.line(graph).ok())
 }
 
-fn tags(graph: &Graph) -> impl Iterator<Item = &str> {
+pub(super) fn tags(graph: &Graph) -> impl Iterator<Item = &str> {
     let of_edges = (0..graph.size() as u32).filter_map(|edge| graph.edge_tag(edge));
     graph.sites().filter_map(|site| graph.site_tag(site)).chain(of_edges)
 }
@@ -256,7 +257,8 @@ fn csv(graph: &Graph, out: &mut dyn Write) -> io::Result<()> {
         .is_some();
     let typed = !listed.is_empty() || graph.edges().any(|edge| edge.directed);
     let heading_names = ["source", "target"].iter().all(|&word| graph.sites().any(|site| graph.name(site) == word));
-    let wanted = [true, true, tags(graph).next().is_some(), typed || heading_names, !in_order, !in_order];
+    let placed = !in_order || graph.sites().any(|site| could_be_mangled(&graph.name(site)));
+    let wanted = [true, true, tags(graph).next().is_some(), typed || heading_names, placed, placed];
 
     let mut writer = csv::WriterBuilder::new().comment(Some(b'#')).from_writer(out);
     let mut row = |cells: [&str; 6]| {

@@ -71,12 +71,12 @@ pub(super) static ROWS: &[Row] = &[
         "3",
     ),
     costly("arcs(lists)", |call| traced(call, true)).like_above(),
-    reader(r#"load("file")"#, |call| Ok(files::load(&path(call)?, call.budget())?.into())).means(
-        "The graph in a graph6, sparse6, digraph6, DOT, GraphML, DIMACS, edge list or CSV file.",
+    reader(r#"load("file", options...)"#, |call| Ok(files::load(&path(call)?, &options(call)?, call.budget())?.into())).means(
+        r#"The graph in a file such as graph6, DOT, GraphML, DIMACS, an edge list or CSV. Options such as `"header=yes"` say what it is: `format`, `header`, `ends`, `tag`, `directed`, `encoding`."#,
         r#"torere calc 'size(load("petersen.g6"))'"#,
         "15",
     ),
-    reader(r#"graphs("file")"#, |call| Ok(files::read_all(&path(call)?, call.budget())?.into_iter().collect())).means(
+    reader(r#"graphs("file", options...)"#, |call| Ok(files::read_all(&path(call)?, &options(call)?, call.budget())?.into_iter().collect())).means(
         r#"All the graphs in a file. `table --for` streams them, and there `"-"` is standard input."#,
         r#"torere calc 'len(graphs("connected-5.g6"))'"#,
         "21",
@@ -142,4 +142,9 @@ fn path(call: &Arguments) -> Result<PathBuf> {
         (name @ "-", _) | (name, None) => name.into(),
         (name, Some(folder)) => folder.join(name),
     })
+}
+
+fn options(call: &Arguments) -> Result<files::Options> {
+    let strings: Vec<&str> = call.values.iter().map(|value| call.text(value)).collect::<Result<_>>()?;
+    files::Options::of_call(call.function, &strings)
 }

@@ -69,12 +69,17 @@ impl<'a> Settings<'a> {
         let value = |expr| self.game.value_of(expr, &self.bound, self.game.start());
         let list = match &binder.list.kind {
             ExprKind::Builtin(function, arguments) if Some(*function) == Builtin::named("graphs") => {
-                let Value::Text(path) = value(&arguments[0])? else { return items(&value(&binder.list)?) };
+                let values: Vec<Value> = arguments.iter().map(value).collect::<Result<_>>()?;
+                let strings =
+                    values.iter().map(|value| if let Value::Text(text) = value { Some(&**text) } else { None });
+                let Some(strings) = strings.collect::<Option<Vec<&str>>>() else { return items(&value(&binder.list)?) };
+                let path = strings[0];
+                let options = files::Options::of_call("graphs", &strings)?;
                 let stream = || -> Result<Items> {
-                    let graphs = files::stream(Path::new(&*path), self.game.budget())?;
+                    let graphs = files::stream(Path::new(path), &options, self.game.budget())?;
                     Ok(Box::new(graphs.map(|graph| graph.map(Value::from))))
                 };
-                if &*path != files::STANDARD_INPUT || self.loops.is_empty() {
+                if path != files::STANDARD_INPUT || self.loops.is_empty() {
                     return stream();
                 }
                 match &self.input {

@@ -1,11 +1,13 @@
 //! Graph files, read from text and written back.
 
+mod doubts;
+
 use super::*;
 use crate::ErrorKind;
 use crate::graph::Builder;
 
 fn graphs(name: &str, content: impl AsRef<[u8]>) -> Result<Vec<Graph>> {
-    read(name, Cursor::new(content.as_ref().to_vec()), &Budget::default())?.collect()
+    read(name, Cursor::new(content.as_ref().to_vec()), &Options::default(), &Budget::default())?.collect()
 }
 
 #[track_caller]
@@ -44,7 +46,9 @@ fn the_examples_of_the_six_bit_specification_read_and_write() {
 #[test]
 fn damaged_six_bit_lines_are_refused() {
     assert_refused("a.g6", "Bw\n\nBx\n", 3, "spare bits");
-    assert_refused("a.s6", ":CcJ\n:CcJ~~\n", 2, "past the last");
+    assert_refused("a.s6", ":CcJ\n:CcJ~?\n", 2, "past the last");
+    assert_reads("a.s6", ":CcJ~~", "graph { 0 - 1, 0 - 2, 1 - 2, 3 }");
+    assert_reads("a.s6", ":Fa@x^~", "graph { 0, 1, 2, 3, 4, 0 - 1, 0 - 2, 1 - 2, 5 - 6 }");
     assert_refused("a.s6", ";kJ\n", 1, "graph before it");
     assert_refused("", "Bw\n>Z 2 graphs generated\n", 2, "`>` cannot occur");
     assert_refused("", ">A geng -c n=3\nBW\nBw\n", 1, "`>` cannot occur");
@@ -61,7 +65,7 @@ fn edge_lists_may_be_written_with_any_arrow() {
 fn what_only_looks_like_an_edge_list_is_refused() {
     assert_refused("a.txt", "1: 2\n2: 3\n3: 1\n", 1, "list of neighbours");
     assert_refused("a.txt", "3 2\n1 2\n2 3\n", 1, "numbers of vertices and edges");
-    assert_refused("a.txt", "node1 node2\nann bob\n", 1, "a header or an edge");
+    assert_reads("a.txt", "node1 node2\nann bob\n", "graph { ann - bob }");
     assert_refused("a.txt", "Von Nach\nUlm Bonn\n", 1, "a header or an edge");
     assert_refused("a.g6", "DQc 5\nD~{ 3\n", 1, "cannot occur");
     assert_reads("a.txt", "v1 v2\nv3 v4\n", "graph { v1 - v2, v3 - v4 }");
@@ -155,6 +159,8 @@ fn named_graphs_read_back_the_same() {
         "0",
         "-1",
         "1.5",
+        "0.0",
+        "NA",
         "node",
         "source",
         "target",
