@@ -93,6 +93,9 @@ impl Digraph {
     }
 
     /// Tarjan's algorithm, with a stack of its own.
+    ///
+    /// petgraph's recurses, and overflows 8 MB of stack on a path of 200,000 vertices. Its Kosaraju takes 1.2 to 2 times
+    /// as long on a million vertices, and up to 3.5 times the memory.
     pub fn components(&self) -> Components {
         const NONE: u32 = u32::MAX;
         let mut of = vec![NONE; self.order()];

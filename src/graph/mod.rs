@@ -14,6 +14,7 @@ mod multigraph;
 mod names;
 pub(crate) mod operations;
 mod play;
+pub(crate) mod search;
 pub(crate) mod stable;
 #[cfg(test)]
 mod tests;

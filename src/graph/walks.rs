@@ -1,5 +1,6 @@
 //! Walking along edges: paths, reachability, connection and two-colouring.
 
+use super::search::{depth_first, reached};
 use super::{Digraph, EdgeId, Graph, MAX_ITEMS, Vertex};
 use crate::budget::Budget;
 use crate::error::{Error, Result};
@@ -9,6 +10,8 @@ const MAX_PATH_STEPS: u64 = 500_000_000;
 
 impl Graph {
     /// Every list of `length` distinct sites along edges and arcs, in lexicographic order.
+    ///
+    /// petgraph lists only the paths between two given ends, and cannot be stopped while it finds none.
     pub fn paths(&self, length: usize, budget: &Budget) -> Result<Vec<Vec<Vertex>>> {
         if length == 0 {
             return Ok(vec![Vec::new()]);
@@ -60,13 +63,7 @@ impl Graph {
     /// `sites` and all that they reach along `edges`, arcs forwards only. In order.
     pub fn reachable(&self, sites: &[Vertex], edges: &[EdgeId]) -> Vec<Vertex> {
         let usable = Digraph::from_arcs(self.order(), edges.iter().flat_map(|&edge| self.edge(edge).arcs()));
-        let mut reached = vec![false; self.order()];
-        let mut pending = sites.to_vec();
-        while let Some(site) = pending.pop() {
-            if !std::mem::replace(&mut reached[site as usize], true) {
-                pending.extend(usable.successors(site));
-            }
-        }
+        let reached = reached(self.order(), sites.iter().copied(), |site| usable.successors(site).iter().copied());
         self.sites().filter(|&site| reached[site as usize]).collect()
     }
 
@@ -83,20 +80,12 @@ impl Graph {
 }
 
 /// Whether the vertices of an undirected graph have two sides, with every edge crossing.
+///
+/// petgraph's own test looks at one component, and clears a map of all the vertices for each.
 pub(super) fn is_bipartite<'a>(order: usize, neighbours: impl Fn(Vertex) -> &'a [Vertex]) -> bool {
     let mut sides = vec![None; order];
-    let mut pending = Vec::new();
-    for root in 0..order as Vertex {
-        if sides[root as usize].is_none() {
-            pending.push((root, false));
-        }
-        while let Some((v, side)) = pending.pop() {
-            match sides[v as usize].replace(side) {
-                None => pending.extend(neighbours(v).iter().map(|&w| (w, !side))),
-                Some(earlier) if earlier != side => return false,
-                Some(_) => {}
-            }
-        }
-    }
-    true
+    depth_first(order, 0..order as Vertex, |v| neighbours(v).iter().copied()).all(|v| {
+        let side = *sides[v as usize].get_or_insert(false);
+        neighbours(v).iter().all(|&w| *sides[w as usize].get_or_insert(!side) != side)
+    })
 }

@@ -87,6 +87,8 @@ impl Fusion {
         Ok(fusion)
     }
 
+    /// Of petgraph's searches, only `depth_first_search` tells of back edges. It cannot tell parallel ones apart, and
+    /// overflows 8 MB of stack on a stalk of 200,000 edges.
     fn search(graph: &Graph, ground: &[Vertex]) -> Self {
         let mut node_of = vec![None; graph.order()];
         for &site in ground {

@@ -183,6 +183,8 @@ impl<'a> Labels<'a> {
     }
 
     /// What is still open in `part`, as parts that share no constraint, largest first. Clears the labels.
+    ///
+    /// On parts of 20 vertices, petgraph's `Dfs` takes twice as long, even with its map kept from call to call.
     pub fn split(&mut self, part: &[Open]) -> Vec<Part> {
         const UNSEEN: u32 = u32::MAX;
         for open in part {

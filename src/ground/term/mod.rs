@@ -20,6 +20,7 @@ pub(crate) use self::evaluate::Evaluation;
 pub(crate) use self::simplify::Simplifier;
 pub(crate) use self::substitute::Substitution;
 use super::position::SlotId;
+use crate::graph::search::reached;
 
 /// Beyond this a term is too large to compute with, and the arena says that it has [overflowed](Terms::overflowed).
 const MAGNITUDE_LIMIT: i128 = 1 << 60;
@@ -267,16 +268,12 @@ impl Network {
 
     /// The vertices reached, given which conditions hold. The arcs are in order.
     pub fn spread(&self, holds: impl Fn(Term) -> bool) -> Vec<bool> {
-        let mut reached: Vec<bool> = self.seeds.iter().map(|&seed| holds(seed)).collect();
-        let mut pending: Vec<u32> = (0..).zip(&reached).filter(|&(_, &seed)| seed).map(|(v, _)| v).collect();
-        while let Some(vertex) = pending.pop() {
+        let holds = &holds;
+        let roots = (0..).zip(&self.seeds).filter(|&(_, &seed)| holds(seed)).map(|(v, _)| v);
+        reached(self.seeds.len(), roots, |vertex| {
             let first = self.arcs.partition_point(|&(from, ..)| from < vertex);
-            for &(_, to, open) in self.arcs[first..].iter().take_while(|&&(from, ..)| from == vertex) {
-                if holds(open) && !std::mem::replace(&mut reached[to as usize], true) {
-                    pending.push(to);
-                }
-            }
-        }
-        reached
+            let leaving = self.arcs[first..].iter().take_while(move |&&(from, ..)| from == vertex);
+            leaving.filter(move |&&(_, _, open)| holds(open)).map(|&(_, to, _)| to)
+        })
     }
 }

@@ -3,6 +3,8 @@
 //! Chains of definitions can be very long, so nothing here recurses.
 
 use crate::error::Error;
+use crate::graph::Vertex;
+use crate::graph::search::reached;
 use crate::source::Span;
 
 /// Something that a declaration does, itself or through those it uses, and that some kinds of declaration may not do.
@@ -89,6 +91,8 @@ impl Usage {
 }
 
 /// Spreads acts from definitions to their users, and records every circle and misplaced act among the errors.
+///
+/// A report needs the path, which petgraph gives only by a search that recurses once for each definition.
 pub(super) fn settle(usages: &mut [Usage], name: impl Fn(usize) -> (String, Span)) {
     #[derive(Clone, Copy, PartialEq)]
     enum Visit {
@@ -169,15 +173,11 @@ pub(super) fn errors_of_question(question: &Usage, usages: &[Usage]) -> Vec<Erro
 
 /// For each entry, whether the roots lead to it.
 pub(super) fn reach(usages: &[Usage], roots: impl IntoIterator<Item = usize>, by_mention: bool) -> Vec<bool> {
-    let mut reached = vec![false; usages.len()];
-    let mut pending: Vec<_> = roots.into_iter().collect();
-    while let Some(entry) = pending.pop() {
-        if !std::mem::replace(&mut reached[entry], true) {
-            pending.extend(usages[entry].uses.iter().map(|(used, _)| *used));
-            pending.extend(usages[entry].mentions.iter().filter(|_| by_mention));
-        }
-    }
-    reached
+    reached(usages.len(), roots.into_iter().map(|root| root as Vertex), |entry| {
+        let usage = &usages[entry as usize];
+        let mentions = usage.mentions.iter().copied().filter(move |_| by_mention);
+        usage.uses.iter().map(|(used, _)| *used).chain(mentions).map(|next| next as Vertex)
+    })
 }
 
 fn misplaced(usage: &Usage, usages: &[Usage]) -> Vec<Error> {

@@ -3,8 +3,6 @@
 //! The moves form a graph. Its nodes are the slots where the blank can be (one node, 0, if there is no blank), and each
 //! of its steps is a move that is legal wherever the blank is at that node, with the permutation that it makes there.
 
-use std::collections::VecDeque;
-
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -13,6 +11,8 @@ use super::permutation::Permutation;
 use super::prover::{Case, Prover};
 use crate::budget::Budget;
 use crate::error::Result;
+use crate::graph::Vertex;
+use crate::graph::search::breadth_first;
 use crate::ground::{Ground, GroundMove, SlotId, Substitution, Term};
 
 /// Why a puzzle is not known to be a permutation puzzle. A `rule` is a move declaration, by its place.
@@ -198,13 +198,12 @@ impl Moves {
     /// A shortest way from one node to another that does not take the `barred` step.
     pub fn route(&self, from: usize, to: usize, barred: Option<TransitionId>) -> Option<Vec<TransitionId>> {
         let mut came_by: FxHashMap<usize, Option<TransitionId>> = FxHashMap::from_iter([(from, None)]);
-        let mut pending = VecDeque::from([from]);
+        let open = |node: Vertex| self.leaving[node as usize].iter().copied().filter(move |&id| Some(id) != barred);
+        let onward = |node| open(node).map(|id| self.step(id).to as Vertex);
+        let mut nodes = breadth_first(self.leaving.len(), [from as Vertex], onward);
         while !came_by.contains_key(&to) {
-            for &id in self.leaving[pending.pop_front()?].iter().filter(|&&id| Some(id) != barred) {
-                came_by.entry(self.step(id).to).or_insert_with(|| {
-                    pending.push_back(self.step(id).to);
-                    Some(id)
-                });
+            for id in open(nodes.next()?) {
+                came_by.entry(self.step(id).to).or_insert(Some(id));
             }
         }
         let mut route: Vec<TransitionId> =

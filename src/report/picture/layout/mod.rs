@@ -14,6 +14,8 @@ use routes::route_all;
 
 use super::geometry::{Bounds, Point, Route, cross, point};
 use crate::error::{Error, Result};
+use crate::graph::Vertex;
+use crate::graph::search::breadth_first;
 use crate::report::words::{counted, counted_as};
 
 /// Past these, a drawing that has no coordinates to go by is a hairball.
@@ -136,11 +138,14 @@ impl Simple {
     /// The number of edges from the nearest source to each vertex.
     fn distances(&self, sources: &[usize]) -> Vec<Option<u32>> {
         let mut distances = vec![None; self.order()];
-        let mut queue: std::collections::VecDeque<_> = sources.iter().map(|&v| (v, 0)).collect();
-        while let Some((v, distance)) = queue.pop_front() {
-            if distances[v].is_none() {
-                distances[v] = Some(distance);
-                queue.extend(self.neighbours[v].iter().map(|&w| (w, distance + 1)));
+        for &source in sources {
+            distances[source] = Some(0);
+        }
+        let neighbours = |v: Vertex| self.neighbours[v as usize].iter().map(|&w| w as Vertex);
+        for v in breadth_first(self.order(), sources.iter().map(|&v| v as Vertex), neighbours) {
+            let further = distances[v as usize].map(|distance| distance + 1);
+            for w in neighbours(v) {
+                distances[w as usize] = distances[w as usize].or(further);
             }
         }
         distances
