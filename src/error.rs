@@ -29,6 +29,8 @@ pub struct Error(Box<Details>);
 #[derive(Clone, Debug)]
 struct Details {
     kind: ErrorKind,
+    /// Whether it was the time limit that interrupted.
+    is_out_of_time: bool,
     severity: Severity,
     message: String,
     /// The source of the first label; labels in other sources become related errors.
@@ -49,7 +51,16 @@ impl Error {
         let message = escaped(&message.into()).into_owned();
         let labels = Vec::new();
         let related = Vec::new();
-        Self(Box::new(Details { kind, severity, message, quoted: None, labels, help: None, related }))
+        Self(Box::new(Details {
+            kind,
+            is_out_of_time: false,
+            severity,
+            message,
+            quoted: None,
+            labels,
+            help: None,
+            related,
+        }))
     }
 
     pub(crate) fn input(message: impl Into<String>) -> Self {
@@ -62,6 +73,18 @@ impl Error {
 
     pub(crate) fn interrupted() -> Self {
         Self::new(ErrorKind::Interrupted, Severity::Error, "interrupted")
+    }
+
+    /// An interruption, so that nothing takes it for a limit to work around; to the user it is a limit reached.
+    pub(crate) fn out_of_time(limit: std::time::Duration) -> Self {
+        let message = format!("the time limit of {} s ran out", limit.as_secs_f64());
+        let mut error = Self::new(ErrorKind::Interrupted, Severity::Error, message);
+        error.0.is_out_of_time = true;
+        error
+    }
+
+    pub(crate) fn is_out_of_time(&self) -> bool {
+        self.0.is_out_of_time
     }
 
     /// A diagnostic that is shown, and stops nothing.

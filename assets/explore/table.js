@@ -51,8 +51,11 @@ const OPPOSITE = { won: "lost", lost: "won", drawn: "drawn" };
 const byText = new Intl.Collator("en", { numeric: true }).compare;
 const merit = ({ outcome, distance }) => ({ won: 2 ** 32 - distance, lost: distance - 2 ** 32, drawn: 0 })[outcome];
 
+// Endless play scores nothing, so whoever is to gain a margin has to bring it nearer.
+const delay = ({ margin, pace }) => (margin > 0 ? pace : 0);
+
 // Negative if the first move is the better one.
-const byWorth = (a, b) => b.worth.margin - a.worth.margin || merit(b.worth) - merit(a.worth);
+const byWorth = (a, b) => b.worth.margin - a.worth.margin || delay(a.worth) - delay(b.worth) || merit(b.worth) - merit(a.worth);
 
 class Table {
   static async unpack(base64) {
@@ -84,8 +87,8 @@ class Table {
   worth(position) {
     const verdict = this.verdicts[position];
     const outcome = verdict === 0 ? "drawn" : verdict % 2 ? "won" : "lost";
-    const { value, margin = 0 } = this.notes[this.noted[position]];
-    return { outcome, distance: (verdict - 1) >> 1, value, margin };
+    const { value, margin = 0, pace = 0 } = this.notes[this.noted[position]];
+    return { outcome, distance: (verdict - 1) >> 1, value, margin, pace };
   }
 
   // The legal moves, each with its worth to the player who makes it.
@@ -94,8 +97,8 @@ class Table {
     for (const move of this.moves) {
       for (let use = lowerBound(move.from, position); move.from[use] === position; use++) {
         const [to, again] = [move.to[use], move.again || this.puzzle];
-        const { outcome, distance, value, margin } = this.worth(to);
-        const worth = { outcome: again ? outcome : OPPOSITE[outcome], distance: distance + 1, value };
+        const { outcome, distance, value, margin, pace } = this.worth(to);
+        const worth = { outcome: again ? outcome : OPPOSITE[outcome], distance: distance + 1, value, pace };
         worth.margin = again ? margin : 0 - margin;
         options.push({ text: move.text, to, again, worth, ...this.clicks(move, position, to) });
       }

@@ -3,6 +3,7 @@
 //!
 //! `cargo bench --bench compare` runs every section; `cargo bench --bench compare -- rates values` runs those named.
 
+mod methods;
 mod questions;
 mod rates;
 mod run;
@@ -10,7 +11,8 @@ mod yardstick;
 
 use self::yardstick::Yardstick;
 
-const SECTIONS: [&str; 7] = ["yardstick", "billion", "threads", "rates", "stable", "values", "puzzles"];
+const SECTIONS: [&str; 9] =
+    ["methods", "estimates", "yardstick", "billion", "threads", "rates", "stable", "values", "puzzles"];
 
 fn main() {
     let wanted: Vec<String> = std::env::args().skip(1).filter(|arg| !arg.starts_with('-')).collect();
@@ -24,6 +26,8 @@ fn main() {
         println!("\n## {section}\n");
         match section {
             "yardstick" => yardstick.compare(),
+            "methods" => methods::choices(),
+            "estimates" => methods::estimates(),
             "billion" => yardstick::billion(),
             "threads" => rates::threads(),
             "rates" => rates::games(),

@@ -35,6 +35,14 @@ pub fn torere(args: &[&str]) -> Measured {
     )
 }
 
+/// The same, or `None` if torere refuses or reaches a limit.
+pub fn attempt(args: &[&str]) -> Option<Measured> {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_torere"));
+    let finished = command.args(args).current_dir(env!("CARGO_MANIFEST_DIR")).output().expect("torere starts");
+    let unlimited = args.split(|&arg| arg == "--time-limit").next().unwrap_or(args);
+    finished.status.success().then(|| torere(unlimited))
+}
+
 /// `solve --json`, with arguments that hold no spaces.
 pub fn solve(args: &str) -> Measured {
     torere(&["solve", "--json"].into_iter().chain(args.split(' ')).collect::<Vec<_>>())

@@ -166,13 +166,18 @@ impl Machine {
         self.inverse.get_or_init(invert).as_deref()
     }
 
+    /// `None` for the evaluator.
+    pub fn gates(&self) -> Option<usize> {
+        let Works::Compiled(_, sides) = &self.works else { return None };
+        Some(sides.iter().map(|side| side.tape.len()).sum())
+    }
+
     /// How the rules are run, in a sentence.
     pub fn description(&self) -> String {
-        let Works::Compiled(ground, sides) = &self.works else {
+        let (Some(ground), Some(gates)) = (self.ground(), self.gates()) else {
             return format!("The evaluator expands each position; a key has {} bits.", self.layout.bits);
         };
         let moves: usize = ground.sides.iter().map(|side| side.moves.len()).sum();
-        let gates: usize = sides.iter().map(|side| side.tape.len()).sum();
         let bits = self.layout.bits;
         let kernels = self.kernels.name();
         format!("{moves} ground moves compile to {gates} gates over keys of {bits} bits, run by {kernels} kernels.")

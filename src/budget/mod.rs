@@ -17,7 +17,7 @@ const MEMORY_POLL: Duration = Duration::from_millis(20);
 /// An allocation below this is left for the next poll to notice.
 pub(crate) const SMALL_ALLOCATION: u64 = 4 << 20;
 
-/// A handle on one memory limit, one cancel flag and one list of phases. Clones share them.
+/// A handle on one memory limit, one time limit, one cancel flag and one list of phases. Clones share them.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Budget(Arc<Shared>);
 
@@ -28,6 +28,9 @@ struct Shared {
     born: OnceLock<Instant>,
     /// Milliseconds from `born` at which memory is next looked at.
     next_poll: AtomicU64,
+    /// Milliseconds from `born` at which the time limit runs out, or 0 if there is none.
+    deadline: AtomicU64,
+    time_limit: Mutex<Duration>,
     phases: Mutex<Vec<Weak<Phase>>>,
 }
 
@@ -38,9 +41,27 @@ pub(crate) struct Phase {
     pub total: Option<u64>,
     pub since: Instant,
     done: AtomicU64,
+    remark: OnceLock<Remark>,
+}
+
+struct Remark(Box<dyn Fn() -> Option<String> + Send + Sync>);
+
+impl std::fmt::Debug for Remark {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        (self.0)().fmt(f)
+    }
 }
 
 impl Phase {
+    /// Gives the phase a way to say what it has found so far.
+    pub fn remark_with(&self, remark: impl Fn() -> Option<String> + Send + Sync + 'static) {
+        self.remark.get_or_init(|| Remark(Box::new(remark)));
+    }
+
+    pub fn remark(&self) -> Option<String> {
+        (self.remark.get()?.0)()
+    }
+
     pub fn advance(&self, done: u64) {
         self.done.fetch_add(done, Relaxed);
     }
@@ -70,12 +91,31 @@ impl Budget {
         self.0.cancelled.store(false, Relaxed);
     }
 
-    /// Fails once the work is cancelled or memory is over the limit. Costs about 30 ns.
+    /// Makes work stop once so much time has passed from now.
+    pub fn limit_time(&self, limit: Option<Duration>) {
+        *locked(&self.0.time_limit) = limit.unwrap_or_default();
+        let deadline = |limit| u64::try_from(self.age().saturating_add(limit).as_millis() + 1).unwrap_or(0);
+        self.0.deadline.store(limit.map_or(0, deadline), Relaxed);
+    }
+
+    pub fn time_left(&self) -> Option<Duration> {
+        let deadline = Some(self.0.deadline.load(Relaxed)).filter(|&deadline| deadline > 0)?;
+        Some(Duration::from_millis(deadline).saturating_sub(self.age()))
+    }
+
+    fn age(&self) -> Duration {
+        self.0.born.get_or_init(Instant::now).elapsed()
+    }
+
+    /// Fails once the work is cancelled, time is up or memory is over the limit. Costs about 30 ns.
     pub fn check(&self) -> Result<()> {
         if self.0.cancelled.load(Relaxed) {
             return Err(Error::interrupted());
         }
-        let now = self.0.born.get_or_init(Instant::now).elapsed();
+        let now = self.age();
+        if (1..=now.as_millis() as u64).contains(&self.0.deadline.load(Relaxed)) {
+            return Err(Error::out_of_time(*locked(&self.0.time_limit)));
+        }
         if (now.as_millis() as u64) < self.0.next_poll.load(Relaxed) {
             return Ok(());
         }
@@ -100,7 +140,8 @@ impl Budget {
 
     /// Starts counting a phase, which lasts until it is dropped. `name` reads like "exploring positions".
     pub fn phase(&self, name: &'static str, total: Option<u64>) -> Arc<Phase> {
-        let phase = Arc::new(Phase { name, total, since: Instant::now(), done: AtomicU64::new(0) });
+        let phase =
+            Arc::new(Phase { name, total, since: Instant::now(), done: AtomicU64::new(0), remark: OnceLock::new() });
         let mut phases = locked(&self.0.phases);
         phases.retain(|phase| phase.strong_count() > 0);
         phases.push(Arc::downgrade(&phase));

@@ -28,12 +28,12 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: &Args, context: &Context) -> Result<Exit> {
-    let comparison = Comparison::of(&args.game, &args.rivals, &args.choices.setup(), args.at.at.as_deref(), context)?;
+    let comparison = Comparison::of(&args.game, &args.rivals, &args.choices.setup(), args.at.place(), context)?;
     if args.json {
         output::print_json(&compare::json(&comparison)?)?;
     } else {
         output::print(&compare::text(&comparison, args.format)?)?;
     }
     comparison.left_out.iter().for_each(output::complain);
-    Ok(if comparison.left_out.is_empty() { Exit::Done } else { Exit::LimitReached })
+    Ok(comparison.left_out.iter().map(Exit::of).max().unwrap_or(Exit::Done))
 }

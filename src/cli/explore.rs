@@ -35,7 +35,7 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<Exit> {
     let chosen = args.choices.setup();
     let solve = |setup: &Setup| {
         let game = Game::open(&args.game, setup, context)?;
-        let from = args.at.at.as_deref().map(|notation| game.position(Some(notation))).transpose()?;
+        let from = args.at.place().is_given().then(|| game.locate(args.at.place())).transpose()?;
         let settings = setup.parameters.iter().filter_map(|setting| setting.split_once('='));
         let settings: Vec<_> = settings.map(|(name, value)| (name.trim().to_owned(), value.to_owned())).collect();
         Edition::solve(name(setup), game.program().merged_text(&settings), &game, from)

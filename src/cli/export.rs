@@ -28,10 +28,10 @@ pub(super) struct Args {
 pub(super) fn run(args: &Args, context: &Context) -> Result<Exit> {
     let file = Destination::claim(&args.output, &context.budget)?;
     let game = Game::open(&args.game, &args.choices.setup(), context)?;
-    let at = game.position(args.at.at.as_deref())?;
+    let at = game.locate(args.at.place())?;
     match &args.expression {
         Some(expression) => export::expression(&game, expression, &at, file)?,
-        None => export::game(&game, args.at.at.is_some().then_some(&at), file)?,
+        None => export::game(&game, args.at.place().is_given().then_some(&at), file)?,
     }
     Ok(Exit::Done)
 }

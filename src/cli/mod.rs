@@ -3,6 +3,7 @@
 mod check;
 mod compare;
 mod completions;
+mod estimate;
 mod eval;
 mod explore;
 mod export;
@@ -48,6 +49,8 @@ enum Command {
     Eval(eval::Args),
     /// Print the value of each expression, with no game
     Calc(eval::CalcArgs),
+    /// Say about how many positions a game has, and what listing them would take
+    Estimate(estimate::Args),
     /// Report errors and warnings, and verify every `expect`
     Check(check::Args),
     /// Set a game beside its variants, or beside another file
@@ -89,6 +92,7 @@ impl Exit {
         match error.kind() {
             ErrorKind::Input => Self::BadInput,
             ErrorKind::Limit => Self::LimitReached,
+            ErrorKind::Interrupted if error.is_out_of_time() => Self::LimitReached,
             ErrorKind::Interrupted => Self::Interrupted,
         }
     }
@@ -159,6 +163,7 @@ fn run(command: &Command, context: &Context) -> Result<Exit> {
         Command::Solve(args) => solve::run(args, context),
         Command::Eval(args) => eval::run(args, context),
         Command::Calc(args) => eval::calc(args, context),
+        Command::Estimate(args) => estimate::run(args, context),
         Command::Check(args) => check::run(args, context),
         Command::Compare(args) => compare::run(args, context),
         Command::Table(args) => table::run(args, context),

@@ -1,13 +1,17 @@
 //! The options that several commands share.
 
 use std::num::NonZeroUsize;
+use std::time::Duration;
+
+use clap::builder::PossibleValuesParser;
 
 use super::{signals, watch};
 use crate::budget::{self, Budget};
 use crate::error::{Error, Result};
-use crate::game::{Context, Remark, Setup};
+use crate::game::{Context, Place, Remark, Setup, method_names};
 use crate::report::output;
 
+const AUTO: &str = "auto";
 /// More threads than this would only use up address space.
 const MOST_THREADS: usize = 1024;
 /// The evaluator grows its own stack when it nests deeply.
@@ -42,7 +46,16 @@ impl Choices {
 pub(super) struct At {
     /// Stand at this position instead of the start, such as 'XO./.X./... O'
     #[arg(long, value_name = "POSITION", allow_hyphen_values = true)]
-    pub at: Option<String>,
+    at: Option<String>,
+    /// Stand after these moves, from the start or from --at, such as 'd1, d2, c1'
+    #[arg(long, value_name = "MOVES", allow_hyphen_values = true)]
+    after: Option<String>,
+}
+
+impl At {
+    pub fn place(&self) -> Place<'_> {
+        Place { at: self.at.as_deref(), after: self.after.as_deref() }
+    }
 }
 
 // How work is done. None of it changes an answer.
@@ -55,13 +68,19 @@ pub(super) struct Engine {
     /// Stop with exit code 3 rather than use more memory, such as 500M or 4G [default: most of what is free]
     #[arg(long, global = true, value_name = "SIZE", value_parser = byte_count)]
     memory: Option<u64>,
+    /// Stop with exit code 3 after this long, and say what has been proved
+    #[arg(long, global = true, value_name = "SECONDS", value_parser = seconds)]
+    time_limit: Option<Duration>,
+    /// Solve in this way alone
+    #[arg(long, global = true, default_value = AUTO, ignore_case = true, value_parser = methods())]
+    method: String,
     /// Store every position, not one of each symmetry class
     #[arg(long, global = true)]
     no_symmetry: bool,
     /// Show no progress and no notes
     #[arg(long, short, global = true, conflicts_with = "verbose")]
     quiet: bool,
-    /// Say which strategy was chosen, and why
+    /// Say how each question will be answered, before the work
     #[arg(long, short, global = true)]
     verbose: bool,
 }
@@ -80,6 +99,9 @@ impl Engine {
                 Error::limit(format!("cannot start the threads: {cause}")).advise("ask for fewer with --threads")
             })?;
         let mut context = Context::new(budget, !self.no_symmetry);
+        context.method = method_names().find(|name| name.eq_ignore_ascii_case(&self.method));
+        context.time_limit = self.time_limit;
+        context.budget.limit_time(self.time_limit);
         if !self.quiet {
             watch::show_progress(&context.budget);
             let least = if self.verbose { Remark::Strategy } else { Remark::Notice };
@@ -87,6 +109,15 @@ impl Engine {
         }
         Ok(context)
     }
+}
+
+fn methods() -> PossibleValuesParser {
+    PossibleValuesParser::new([AUTO].into_iter().chain(method_names()))
+}
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let duration = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    duration.filter(|duration| !duration.is_zero()).ok_or("expected a positive number of seconds")
 }
 
 fn thread_count(text: &str) -> Result<NonZeroUsize, String> {

@@ -4,7 +4,7 @@ use std::io::{IsTerminal, stdin};
 
 use super::Exit;
 use super::options::{At, Choices};
-use crate::error::{ErrorKind, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::game::Context;
 use crate::repl::{Session, run_script, run_terminal};
 use crate::report::output;
@@ -21,9 +21,12 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: &Args, context: &Context) -> Result<Exit> {
-    let session = Session::new(args.game.as_deref(), args.choices.setup(), args.at.at.as_deref(), context);
+    let session = Session::new(args.game.as_deref(), args.choices.setup(), args.at.place(), context);
     if !stdin().is_terminal() {
-        return Ok(if run_script(session?, stdin().lock())? { Exit::Done } else { Exit::BadInput });
+        let exit = |error: &Error| if error.is_out_of_time() { Exit::LimitReached } else { Exit::BadInput };
+        let mut worst = Exit::Done;
+        run_script(session?, stdin().lock(), &mut |error| worst = worst.max(exit(error)))?;
+        return Ok(worst);
     }
     let session = match (session, &args.game) {
         // A mistake in a file is the usual start of the loop of editing and reloading.

@@ -21,11 +21,13 @@ pub(super) struct Args {
 
 pub(super) fn run(args: &Args, context: &Context) -> Result<Exit> {
     let game = Game::open(&args.game, &args.choices.setup(), context)?;
-    let at = game.position(args.at.at.as_deref())?;
-    if args.json {
-        output::print_json(&solve::json(&game, &at)?)?;
+    let at = game.locate(args.at.place())?;
+    let stop = if args.json {
+        let (report, stop) = solve::json(&game, &at)?;
+        output::print_json(&report)?;
+        stop
     } else {
-        output::print(&solve::text(&game, &at)?)?;
-    }
-    Ok(Exit::Done)
+        solve::text(&game, &at, &mut output::print)?
+    };
+    stop.map_or(Ok(Exit::Done), Err)
 }

@@ -11,6 +11,9 @@ use crate::graph::stable::Count;
 use crate::report::{export, output, stable};
 use crate::study::stable::{Questions, Subject};
 
+/// The time limit is meant for the searches, so however short it is, the game may take this long to solve.
+const LEAST_FOR_THE_GAME: Duration = Duration::from_secs(2);
+
 #[derive(Debug, clap::Args)]
 pub(super) struct Args {
     /// A rule file, or the name of a bundled game
@@ -52,23 +55,18 @@ struct Searches {
     /// Print a smallest stable set
     #[arg(long)]
     smallest: bool,
-    /// Stop each search after this long, with exit code 3; a count then gives a lower bound
-    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
-    time_limit: Option<Duration>,
-}
-
-fn seconds(text: &str) -> Result<Duration, &'static str> {
-    let duration = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-    duration.filter(|duration| !duration.is_zero()).ok_or("expected a positive number of seconds")
 }
 
 pub(super) fn run(args: &Args, context: &Context) -> Result<Exit> {
     let picture = args.output.as_deref().map(|path| export::claim_svg(path, &context.budget)).transpose()?;
+    let time_limit = context.time_limit;
+    context.budget.limit_time(time_limit.map(|limit| limit.max(LEAST_FOR_THE_GAME)));
     let mut game = Game::open(&args.game, &args.choices.setup(), context)?;
-    if let Some(notation) = &args.at.at {
-        game = game.starting_at(notation)?;
+    if args.at.place().is_given() {
+        game = game.starting_at(&game.notation(&game.locate(args.at.place())?))?;
     }
     let mut subject = Subject::new(&game, game.start(), args.of.as_deref(), args.colour_blind)?;
+    context.budget.limit_time(None);
 
     if let Some(path) = &args.verify {
         let set = subject.read_set(path)?;
@@ -83,7 +81,7 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<Exit> {
         return Ok(if subject.sets.breach(&set).is_none() { Exit::Done } else { Exit::ClaimFailed });
     }
 
-    let Searches { count, list, largest, smallest, time_limit } = args.searches;
+    let Searches { count, list, largest, smallest } = args.searches;
     let findings = subject.study(Questions { count, list, largest, smallest, time_limit })?;
     if args.json {
         output::print_json(&stable::findings_json(&subject, &findings))?;

@@ -37,7 +37,7 @@ pub(super) struct Args {
 pub(super) fn run(args: &Args, context: &Context) -> Result<Exit> {
     let game = Game::open(&args.game, &args.choices.setup(), context)?;
     let Args { expressions, binders, filters, .. } = args;
-    let sweep = Sweep::new(&game, Request { expressions, binders, filters, at: args.at.at.as_deref() })?;
+    let sweep = Sweep::new(&game, Request { expressions, binders, filters, at: args.at.place() })?;
     let format = args.format.unwrap_or(if output::is_terminal() { Format::Text } else { Format::Csv });
     let mut printer = Printer::new(sweep.headings(), (!args.json).then_some(format));
     let swept = sweep.run(|row| printer.row(&row));

@@ -26,6 +26,7 @@ pub(super) fn show_progress(budget: &Budget) {
                 let innermost = phases.last().filter(|_| phases.len() > 1);
                 let mut parts = vec![describe(outermost)];
                 parts.extend(innermost.map(|phase| describe(phase)));
+                parts.extend(phases.iter().filter_map(|phase| phase.remark()));
                 parts.push(budget::in_units(budget::resident_memory()));
                 Some(parts.join(" | "))
             });

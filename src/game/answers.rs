@@ -3,59 +3,58 @@
 use num_bigint::BigUint;
 
 use super::loaded::Game;
-use super::{puzzle, values};
-use crate::cgt::Dyadic;
-use crate::error::{Error, Result};
+use super::plan::{Allowance, Answer, Asked, Question, Tried};
+use crate::cgt::{Dyadic, Form, Grundy};
+use crate::error::Result;
 use crate::ground::Position;
-use crate::solve::{Depths, Outcome, SolutionCount, Solutions, Verdict};
+use crate::solve::{Depths, Outcome, SolutionCount, Verdict};
 use crate::space;
 
+/// What the planner can be asked for.
+pub(super) trait Answerable: Sized {
+    const ASKED: Asked;
+
+    fn of(answer: Answer) -> Self;
+}
+
+macro_rules! answerable {
+    ($($kind:ty: $asked:ident),*) => {$(
+        impl Answerable for $kind {
+            const ASKED: Asked = Asked::$asked;
+
+            fn of(answer: Answer) -> Self {
+                let Answer::$asked(answer) = answer else { unreachable!("a method answers what it is asked") };
+                answer
+            }
+        }
+    )*};
+}
+
+answerable!(Outcome: Outcome, Verdict: Verdict, Dyadic: Margin, SolutionCount: Solutions);
+answerable!(Grundy: Grundy, Form: Value, BigUint: Positions);
+
 impl Game {
-    /// The outcome with its distance. This lists every position that can follow.
-    pub fn verdict(&self, position: &Position) -> Result<Verdict> {
-        self.solved(position, self.region(position)?.outcomes()?.verdict(position))
+    /// The answer at a position that follows `root`, unless the allowance runs out or no method can give it.
+    pub(super) fn within<T: Answerable>(
+        &self,
+        at: &Position,
+        root: &Position,
+        allowance: Allowance,
+    ) -> Result<Tried<T>> {
+        Ok(self.ask(Question { asked: T::ASKED, at, root }, allowance)?.map(T::of))
     }
 
-    /// In a puzzle, `Won` if it is solvable and `Drawn` if not. No position is listed if sums or groups can tell.
+    pub(super) fn answer<T: Answerable>(&self, at: &Position, root: &Position) -> Result<T> {
+        self.within(at, root, None)?.certain()
+    }
+
+    /// In a puzzle, `Won` if it is solvable and `Drawn` if not.
     pub fn outcome(&self, position: &Position) -> Result<Outcome> {
-        match self.outcome_by_theory(position)? {
-            Some(outcome) => Ok(outcome),
-            None => Ok(self.verdict(position)?.outcome()),
-        }
-    }
-
-    /// Whether sums or groups can tell the outcome.
-    pub fn has_theory(&self, position: &Position) -> Result<bool> {
-        Ok(self.outcome_by_theory(position)?.is_some())
-    }
-
-    /// `None` where neither sums nor groups apply, or the position has been explored and is as soon looked up.
-    pub(super) fn outcome_by_theory(&self, position: &Position) -> Result<Option<Outcome>> {
-        if self.known_region(position).is_some() {
-            Ok(None)
-        } else if self.is_puzzle() {
-            let solvable = puzzle::solvable_by_group(self, position)?;
-            Ok(solvable.map(|solvable| if solvable { Outcome::Won } else { Outcome::Drawn }))
-        } else {
-            values::outcome_by_sums(self, position)
-        }
-    }
-
-    pub fn margin(&self, position: &Position) -> Result<Dyadic> {
-        self.solved(position, self.region(position)?.margins()?.margin(position))
+        self.answer(position, position)
     }
 
     pub fn solutions(&self, position: &Position) -> Result<SolutionCount> {
-        if let Some(count) = puzzle::solutions_by_group(self, position)? {
-            return Ok(count);
-        }
-        let region = self.region(position)?;
-        if !region.has_solutions()
-            && let Some(count) = Solutions::at_a_glance(region.outcomes()?, position)
-        {
-            return Ok(count);
-        }
-        self.solved(position, region.solutions()?.from(position))
+        self.answer(position, position)
     }
 
     /// The fewest moves from a declared start.
@@ -79,7 +78,12 @@ impl Game {
         count.map_err(|stop| self.explain_from(std::slice::from_ref(position), stop))
     }
 
-    fn solved<T>(&self, position: &Position, answer: Option<T>) -> Result<T> {
-        answer.ok_or_else(|| Error::input(format!("`{}` is not among the solved positions", self.notation(position))))
+    /// The positions along a shortest line to one that is wanted, both included.
+    pub fn nearest(
+        &self,
+        from: &Position,
+        wanted: &mut dyn FnMut(&Position) -> Result<bool>,
+    ) -> Result<Option<Vec<Position>>> {
+        space::shortest_line(self.machine()?, std::slice::from_ref(from), wanted, self.budget())
     }
 }

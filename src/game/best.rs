@@ -1,63 +1,25 @@
-//! How good each move is, and lines of best play.
+//! Best moves, and lines of best play.
 
-use std::cmp::Reverse;
+use std::time::Duration;
 
 use rustc_hash::FxHashSet;
 
 use super::loaded::Game;
-use super::puzzle;
+use super::plan::{Allowance, Tried};
+use super::worth::{FIRST_ROUND, ROUND_GROWTH, Rated, Worth};
 use crate::cgt::Dyadic;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::ground::Position;
 use crate::rules::Move;
 use crate::solve::{Outcome, Verdict};
 
-/// Where sums or groups give outcomes, distances are still found if no more positions than this have to be listed.
-const WORTH_LISTING: u64 = 3_000_000;
-/// That is for a game with this many ground moves. One with more gets fewer positions in proportion.
-const USUAL_GROUND_MOVES: u64 = 50;
 /// With no distance to steer by, play can wander for very long.
 const LONGEST_AIMLESS_LINE: usize = 100;
-
-/// What a position or a move is worth, to the player who moves.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Worth {
-    /// In a puzzle, `Won` is solvable and `Drawn` is not.
-    pub outcome: Outcome,
-    /// `None` if drawn, or if the outcome was found without listing positions. A move's distance includes the move.
-    pub distance: Option<u32>,
-    /// Only in a game with a `score` rule.
-    pub margin: Option<Dyadic>,
-}
-
-impl Worth {
-    /// Greater is better.
-    pub fn merit(&self) -> (Option<Dyadic>, i64) {
-        let verdict = match self.outcome {
-            Outcome::Won => Verdict::Won(self.distance.unwrap_or(0)),
-            Outcome::Lost => Verdict::Lost(self.distance.unwrap_or(0)),
-            Outcome::Drawn => Verdict::Drawn,
-        };
-        (self.margin.clone(), verdict.merit())
-    }
-
-    /// What it is worth to move to a position that is worth this.
-    fn before(self, again: bool) -> Self {
-        let outcome = match self.outcome {
-            Outcome::Won if !again => Outcome::Lost,
-            Outcome::Lost if !again => Outcome::Won,
-            outcome => outcome,
-        };
-        let margin = self.margin.map(|margin| if again { margin } else { -&margin });
-        Self { outcome, distance: self.distance.map(|distance| distance + 1), margin }
-    }
-}
-
-#[derive(Clone, Debug)]
-pub(crate) struct Rated {
-    pub played: Move,
-    pub worth: Worth,
-}
+const LONGEST_AIMLESS_SOLUTION: usize = 10_000;
+/// How long each position of a line is tried for the distance that the line has lacked so far.
+const DISTANCE_ON_THE_WAY: Duration = Duration::from_millis(40);
+/// Once one best move of a large game is known, the time for finding others.
+const OTHER_BEST_MOVES: Duration = Duration::from_secs(2);
 
 #[derive(Clone, Debug)]
 pub(crate) struct Line {
@@ -76,62 +38,49 @@ pub(crate) enum LineEnd {
 }
 
 impl Game {
-    /// The outcome, with the distance unless the game is large and sums or groups can do without.
-    pub fn worth(&self, position: &Position) -> Result<Worth> {
-        self.rate(position, self.is_listed(position)?)
-    }
-
-    /// Every legal move with its worth, best first and otherwise in declared order.
-    pub fn rated(&self, position: &Position) -> Result<Vec<Rated>> {
-        let mut rated = self.rate_options(position, self.is_listed(position)?)?;
-        rated.sort_by_cached_key(|option| Reverse(option.worth.merit()));
-        Ok(rated)
-    }
-
-    /// Whether the positions that follow this one are, or now have been, listed.
-    pub fn is_listed(&self, position: &Position) -> Result<bool> {
-        if !self.has_theory(position)? {
-            return self.region(position).map(|_| true);
+    /// The moves that are as good as any, and whether they are known to be all of those.
+    pub fn best_moves(&self, at: &Position) -> Result<(Vec<Rated>, bool)> {
+        let worth = self.worth(at)?;
+        let is_listed = self.is_listed(at)?;
+        let allowance = Some(OTHER_BEST_MOVES).filter(|_| !is_listed && !self.is_summed());
+        let (mut rated, unrated) = self.rated_within(at, allowance, &mut |_| Ok(()))?;
+        if is_listed {
+            let best = rated.first().map(Rated::merit);
+            rated.retain(|option| Some(option.merit()) == best);
+            return Ok((rated, true));
         }
-        let moves: usize = self.ground()?.map_or(0, |ground| ground.sides.iter().map(|side| side.moves.len()).sum());
-        let most = WORTH_LISTING * USUAL_GROUND_MOVES / USUAL_GROUND_MOVES.max(moves as u64);
-        Ok(!puzzle::is_large(self, position)? && self.solve_within(position, most)?)
-    }
-
-    fn rate(&self, position: &Position, is_listed: bool) -> Result<Worth> {
-        if !is_listed {
-            return Ok(Worth { outcome: self.outcome(position)?, distance: None, margin: None });
+        let is_alike = |other: &Worth| other.outcome == worth.outcome && other.margin == worth.margin;
+        rated.retain(|option| is_alike(&option.worth));
+        let is_vague = worth.distance.is_some() && rated.iter().any(|option| option.worth.distance.is_none());
+        let quickest = rated.first().and_then(|option| option.worth.distance);
+        rated.retain(|option| option.worth.distance == worth.distance.or(quickest));
+        if rated.is_empty() {
+            rated.extend(self.keeping(at, &worth, &FxHashSet::default())?);
         }
-        let verdict = self.verdict(position)?;
-        let margin = self.is_scored().then(|| self.margin(position)).transpose()?;
-        Ok(Worth { outcome: verdict.outcome(), distance: verdict.distance(), margin })
+        Ok((rated, unrated.is_empty() && !is_vague))
     }
 
-    fn rate_options(&self, position: &Position, is_listed: bool) -> Result<Vec<Rated>> {
-        let rate = |played: Move| {
-            self.budget().check()?;
-            let worth = self.rate(&played.position, is_listed)?.before(played.again || self.is_puzzle());
-            Ok(Rated { played, worth })
-        };
-        self.options(position)?.into_iter().map(rate).collect()
+    /// One best move; none if play is over. With no distance to steer by, it keeps clear of `seen` if it can.
+    pub fn best_move(&self, at: &Position, seen: &FxHashSet<Position>) -> Result<Option<Rated>> {
+        let worth = self.worth(at)?;
+        if self.is_listed(at)? { Ok(self.rated(at)?.into_iter().next()) } else { self.keeping(at, &worth, seen) }
     }
 
-    /// Best play by both sides: for the margin if there is one, and otherwise for the distance. In a puzzle, a
-    /// shortest solution, which needs the positions listed.
+    /// Best play by both sides: for the margin if there is one, and otherwise for the distance, where that is known.
     pub fn best_line(&self, from: &Position) -> Result<Line> {
-        if !self.is_puzzle() && !self.is_listed(from)? {
-            return self.line_by_sums(from);
-        }
-        let worth = self.rate(from, true)?;
+        let worth = self.worth(from)?;
+        if self.is_listed(from)? { self.listed_line(from, &worth) } else { self.proved_line(from, worth) }
+    }
+
+    fn listed_line(&self, from: &Position, worth: &Worth) -> Result<Line> {
         let is_drawn = worth.outcome == Outcome::Drawn;
         let mut seen = FxHashSet::from_iter([from.clone()]);
         let mut moves: Vec<Move> = Vec::new();
         // A move that keeps the margin need not bring the end nearer, so the search may have to turn back.
         loop {
             let here = moves.last().map_or(from, |last| &last.position);
-            let is_settled = self.is_puzzle() && (is_drawn || self.verdict(here)? == Verdict::Won(0));
-            let mut options = if is_settled { Vec::new() } else { self.rate_options(here, true)? };
-            options.sort_by_cached_key(|option| Reverse(option.worth.merit()));
+            let is_settled = self.is_puzzle() && (is_drawn || self.answer::<Verdict>(here, here)? == Verdict::Won(0));
+            let options = if is_settled { Vec::new() } else { self.rated(here)? };
             let Some(best) = options.first().cloned() else { return Ok(Line { moves, end: LineEnd::Over }) };
             if is_drawn {
                 let repeated =
@@ -157,24 +106,87 @@ impl Game {
         }
     }
 
-    /// The winner keeps the win, and the loser has no reason to prefer any move.
-    fn line_by_sums(&self, from: &Position) -> Result<Line> {
+    /// Each move is proved to keep what is known of the position's worth.
+    fn proved_line(&self, from: &Position, mut worth: Worth) -> Result<Line> {
+        let longest = if self.is_puzzle() { LONGEST_AIMLESS_SOLUTION } else { LONGEST_AIMLESS_LINE };
+        let mut seen = FxHashSet::from_iter([from.clone()]);
         let mut moves: Vec<Move> = Vec::new();
-        let mut is_won = self.outcome(from)? == Outcome::Won;
         loop {
-            let mut chosen = None;
-            for option in self.options(moves.last().map_or(from, |last| &last.position))? {
-                if !is_won || self.outcome(&option.position)? == Outcome::Lost {
-                    chosen = Some(option);
-                    break;
+            let here = moves.last().map_or(from, |last| &last.position);
+            if self.is_puzzle() && (worth.outcome == Outcome::Drawn || self.rules().is_goal(here)?) {
+                return Ok(Line { moves, end: LineEnd::Over });
+            }
+            if worth.distance.is_none() && worth.outcome != Outcome::Drawn && !self.is_scored() && !self.is_summed() {
+                let verdict = self.within(here, here, Some(DISTANCE_ON_THE_WAY))?;
+                worth.distance = verdict.answered().and_then(Verdict::distance);
+            }
+            let Some(Rated { played, .. }) = self.keeping(here, &worth, &seen)? else {
+                return Ok(Line { moves, end: LineEnd::Over });
+            };
+            let is_new = seen.insert(played.position.clone());
+            let is_drawn = worth.outcome == Outcome::Drawn;
+            if worth.distance.is_none() && (moves.len() >= longest || !is_new && !is_drawn) {
+                return Ok(Line { moves, end: LineEnd::GoesOn });
+            }
+            worth = worth.turned(played.again || self.is_puzzle());
+            worth.distance = worth.distance.map(|distance| distance - 1);
+            moves.push(played);
+            if is_drawn && !is_new {
+                return Ok(Line { moves, end: LineEnd::Repeats });
+            }
+        }
+    }
+
+    /// The first move that is proved to be worth what the position is. The moves take turns.
+    fn keeping(&self, at: &Position, worth: &Worth, seen: &FxHashSet<Position>) -> Result<Option<Rated>> {
+        let mut waiting = self.options(at)?;
+        waiting.sort_by_cached_key(|played| {
+            // A move that leads back is no way forward, though it will do for a draw.
+            let leads_back = seen.contains(&played.position) && worth.outcome != Outcome::Drawn;
+            (leads_back, self.known_result(played) != Some(worth.outcome))
+        });
+        let kept = |played| Ok(Some(Rated { played, worth: worth.clone(), stalls: false }));
+        // Every move is then as good as any other, or there is none.
+        let is_plain = worth.distance.is_none() && worth.margin.is_none();
+        let is_hopeless = worth.outcome == if self.is_puzzle() { Outcome::Drawn } else { Outcome::Lost };
+        if waiting.is_empty() || is_hopeless && is_plain {
+            return waiting.into_iter().next().map_or(Ok(None), kept);
+        }
+        if self.is_puzzle() && self.rules().is_goal(at)? {
+            return Ok(None);
+        }
+        waiting.retain(|played| self.known_result(played).is_none_or(|result| result == worth.outcome));
+        let mut obstacle = None;
+        let mut round = FIRST_ROUND;
+        while !waiting.is_empty() {
+            let is_last = waiting.len() == 1;
+            for played in std::mem::take(&mut waiting) {
+                let turn = Some(round).filter(|_| !is_last);
+                match self.is_worth(at, &played, worth, turn)? {
+                    Tried::Answered(true) => return kept(played),
+                    Tried::Answered(false) => {}
+                    Tried::OutOfAllowance => waiting.push(played),
+                    Tried::Unable(reason) => obstacle = Some(reason),
                 }
             }
-            match chosen {
-                None => return Ok(Line { moves, end: LineEnd::Over }),
-                Some(_) if moves.len() == LONGEST_AIMLESS_LINE => return Ok(Line { moves, end: LineEnd::GoesOn }),
-                Some(played) => moves.push(played),
-            }
-            is_won = !is_won;
+            round = round.saturating_mul(ROUND_GROWTH);
         }
+        Err(obstacle.unwrap_or_else(|| {
+            Error::input(format!("no move at `{}` keeps its result", self.notation(at)))
+                .advise("this is a fault of torere, not of the rules")
+        }))
+    }
+
+    /// Asks no more than is needed to tell.
+    fn is_worth(&self, at: &Position, played: &Move, worth: &Worth, turn: Allowance) -> Result<Tried<bool>> {
+        let after = worth.clone().turned(played.again || self.is_puzzle());
+        let next = &played.position;
+        Ok(match (after.margin, after.distance) {
+            (Some(wanted), _) => self.within(next, at, turn)?.map(|margin: Dyadic| wanted == margin),
+            (None, Some(distance)) => self.within(next, at, turn)?.map(|verdict: Verdict| {
+                verdict.outcome() == after.outcome && verdict.distance() == distance.checked_sub(1)
+            }),
+            (None, None) => self.within(next, at, turn)?.map(|outcome: Outcome| outcome == after.outcome),
+        })
     }
 }

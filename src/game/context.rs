@@ -1,6 +1,7 @@
 //! What every question of one run shares: its budget, and who hears how it is answered.
 
 use std::sync::{Arc, Mutex};
+use std::time::Duration;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -34,6 +35,10 @@ pub(crate) struct Context {
     pub budget: Budget,
     /// Whether proved symmetries may be used.
     pub symmetry: bool,
+    /// The name of the only method that may be used.
+    pub method: Option<&'static str>,
+    /// For a whole command, or for each line at the prompt.
+    pub time_limit: Option<Duration>,
     listener: Option<Arc<Listener>>,
     pipes: Arc<Mutex<FxHashMap<String, Value>>>,
 }
@@ -47,7 +52,7 @@ struct Listener {
 
 impl Context {
     pub fn new(budget: Budget, symmetry: bool) -> Self {
-        Self { budget, symmetry, listener: None, pipes: Arc::default() }
+        Self { budget, symmetry, method: None, time_limit: None, listener: None, pipes: Arc::default() }
     }
 
     /// A pipe can be read only once, but a game is opened again for each variant that is compared or chosen.
@@ -64,9 +69,13 @@ impl Context {
         Self { listener: Some(Arc::new(Listener { least, hear, notices: Mutex::default() })), ..self }
     }
 
+    pub fn is_verbose(&self) -> bool {
+        self.listener.as_ref().is_some_and(|listener| listener.least == Remark::Strategy)
+    }
+
     /// Says which strategy was chosen, under `--verbose`.
     pub fn explain(&self, text: impl FnOnce() -> String) {
-        if let Some(listener) = self.listener.as_ref().filter(|listener| listener.least == Remark::Strategy) {
+        if let Some(listener) = self.listener.as_ref().filter(|_| self.is_verbose()) {
             (listener.hear)(&text());
         }
     }

@@ -9,6 +9,8 @@ use crate::space;
 
 /// Of a longer line, only the two ends are shown.
 const LONGEST_SHOWN: usize = 60;
+/// In positions.
+const NEARBY: usize = 1_000_000;
 
 impl Game {
     /// The error to show for a search that set out from the starts.
@@ -18,11 +20,20 @@ impl Game {
 
     /// The error to show for a search that set out from these positions.
     pub fn explain_from(&self, starts: &[Position], stop: Stop) -> Error {
+        self.explain_within(starts, stop, usize::MAX)
+    }
+
+    /// The same in a game that may be vast, where the way to the fault is shown only if it is soon found.
+    pub(super) fn explain_nearby(&self, start: &Position, stop: Stop) -> Error {
+        self.explain_within(std::slice::from_ref(start), stop, NEARBY)
+    }
+
+    fn explain_within(&self, starts: &[Position], stop: Stop, most: usize) -> Error {
         let met = match stop {
             Stop::Fault(position) => position,
             Stop::Error(error) => return error,
         };
-        let line = match self.machine().and_then(|machine| space::line_to_fault(machine, starts, self.budget())) {
+        let line = match self.machine().and_then(|machine| space::line_to_fault(machine, starts, most, self.budget())) {
             Ok(line) => line,
             Err(error) if error.kind() == ErrorKind::Interrupted => return error,
             // The fault is worth showing even where there is no room to search for the way to it.

@@ -31,6 +31,11 @@ impl<T> Lazy<T> {
         }
     }
 
+    /// Takes this answer, if there is none yet.
+    pub fn offer(&self, answer: T) {
+        self.0.get_or_init(|| answer);
+    }
+
     pub fn get(&self, work_out: impl FnOnce() -> Result<T>) -> Result<&T> {
         if let Some(answer) = self.0.get() {
             return Ok(answer);

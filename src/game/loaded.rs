@@ -41,6 +41,9 @@ struct Loaded {
 #[derive(Default)]
 pub(super) struct Found {
     pub regions: Regions,
+    pub ledger: super::plan::Ledger,
+    pub searcher: super::plan::Searcher,
+    pub worths: super::worth::Worths,
     pub depths: Lazy<Depths>,
     pub position_graph: Lazy<Value>,
     pub drawn_part: Lazy<Value>,
@@ -209,7 +212,10 @@ impl Game {
         self.0.machine.get(|| {
             let reason = match self.grounding()? {
                 Ok(ground) => match Machine::compiled(Arc::clone(ground), Kernels::default()) {
-                    Ok(machine) => return Ok(Arc::new(machine)),
+                    Ok(machine) => {
+                        self.context().explain(|| machine.description());
+                        return Ok(Arc::new(machine));
+                    }
                     Err(refusal) => refusal.to_string(),
                 },
                 Err(reason) => reason.clone(),
@@ -224,6 +230,7 @@ impl Game {
         self.0.ground.copy(&earlier.0.ground);
         self.0.machine.copy(&earlier.0.machine);
         self.found().regions.copy(&earlier.found().regions);
+        self.found().searcher.copy(&earlier.found().searcher);
     }
 
     pub fn values(&self) -> &Values {

@@ -11,14 +11,27 @@ mod lazy;
 mod loaded;
 mod open;
 mod oracle;
+mod outlook;
+mod place;
+mod plan;
 pub(crate) mod puzzle;
 mod region;
 mod reprint;
+mod size;
 pub(crate) mod values;
+mod worth;
 
-pub(crate) use best::{Line, LineEnd, Rated, Worth};
+pub(crate) use best::{Line, LineEnd};
 pub(crate) use context::{Context, Remark, on_deep_stack};
 pub(crate) use lazy::Lazy;
 pub(crate) use loaded::Game;
 pub(crate) use open::Setup;
+pub(crate) use outlook::{rough_size, roughly};
+pub(crate) use place::Place;
+pub(crate) use plan::{Tried, method_names};
 pub(crate) use region::Region;
+pub(crate) use size::{Basis, Size, two_figures};
+pub(crate) use worth::{Rated, Worth};
+
+pub(crate) use crate::solve::group::Giant;
+pub(crate) use crate::solve::{Outcome, SolutionCount, Verdict};

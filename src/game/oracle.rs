@@ -3,14 +3,18 @@
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
+use num_bigint::BigUint;
+
+use super::answers::Answerable;
 use super::loaded::Game;
 use super::{graphs, puzzle, values};
 use crate::backend::Stop;
-use crate::error::{Error, Result};
+use crate::cgt::Dyadic;
+use crate::error::{Error, ErrorKind, Result};
 use crate::ground::{Answer, Ground, GroundQuery, Position};
 use crate::rules::expr::Expr;
 use crate::rules::{self, Arguments, Failure, Name, Oracle, Program, Query, Rules, Settings, Share, Value};
-use crate::solve::{self, Outcome, SolutionCount};
+use crate::solve::{self, Outcome, SolutionCount, Verdict};
 
 impl Game {
     /// The value of an expression that was resolved against this game's program, with these as its first locals.
@@ -41,35 +45,35 @@ impl Game {
         measures.map(|measure| Ok((measure.name, self.value_of(&measure.body, &[], at)?))).collect()
     }
 
-    fn asked_at(&self, root: &Position) -> Question {
-        Question { game: self.clone(), root: root.clone() }
+    /// For a game that is not listed. Those that cannot do without are left out, with a note.
+    pub fn measures_in_reach(&self, at: &Position) -> Result<Vec<(Name, Value)>> {
+        let mut values = Vec::new();
+        for measure in self.program().measures.iter().map(|&i| &self.program().definitions[i]) {
+            match self.value_of(&measure.body, &[], at) {
+                Ok(value) => values.push((measure.name, value)),
+                Err(error) if error.kind() == ErrorKind::Interrupted => return Err(error),
+                Err(error) if error.kind() == ErrorKind::Input && self.allows_listing() => return Err(error),
+                Err(error) => self.context().announce(&format!("the measure `{}` is left out: {error}", measure.name)),
+            }
+        }
+        Ok(values)
+    }
+
+    fn asked_at(&self, root: &Position) -> Standpoint {
+        Standpoint { game: self.clone(), root: root.clone() }
     }
 }
 
 /// A game, and the position at which it is asked something.
-struct Question {
+struct Standpoint {
     game: Game,
     root: Position,
 }
 
-impl Question {
-    /// Explores from the root if need be, so that `for each option` explores once and not once for each option.
-    fn prepared(&self, at: &Position) -> Result<&Game> {
-        if *at != self.root && self.game.known_region(at).is_none() {
-            self.game.region(&self.root)?;
-        }
-        Ok(&self.game)
-    }
-
-    fn outcome(&self, at: &Position) -> Result<Outcome> {
-        // Choosing a method may explore, and that too is best done from the root.
-        if *at != self.root && self.game.known_region(at).is_none() {
-            self.game.outcome_by_theory(&self.root)?;
-        }
-        match self.game.outcome_by_theory(at)? {
-            Some(outcome) => Ok(outcome),
-            None => Ok(self.prepared(at)?.verdict(at)?.outcome()),
-        }
+impl Standpoint {
+    /// A listing sets out from the root, so that `for each option` explores once and not once for each option.
+    fn answer<T: Answerable>(&self, at: &Position) -> Result<T> {
+        self.game.answer(at, &self.root)
     }
 
     fn check_applies(&self, query: Query) -> Result<()> {
@@ -81,7 +85,7 @@ impl Question {
     }
 }
 
-impl Oracle for Question {
+impl Oracle for Standpoint {
     fn rules(&self) -> &Rules {
         self.game.rules()
     }
@@ -91,18 +95,15 @@ impl Oracle for Question {
         let game = &self.game;
         let found = self.game.found();
         Ok(match query {
-            Query::Outcome => Value::Symbol(match self.outcome(at)? {
+            Query::Outcome => Value::Symbol(match self.answer(at)? {
                 Outcome::Won => Name::WON,
                 Outcome::Lost => Name::LOST,
                 Outcome::Drawn => Name::DRAWN,
             }),
-            Query::Solvable => (self.outcome(at)? == Outcome::Won).into(),
-            Query::Distance => match puzzle::distance_by_group(game, at)? {
-                Some(distance) => distance,
-                None => self.prepared(at)?.verdict(at)?.distance().into(),
-            },
-            Query::Margin => self.prepared(at)?.margin(at)?.into(),
-            Query::Solutions => match self.prepared(at)?.solutions(at)? {
+            Query::Solvable => (self.answer::<Outcome>(at)? == Outcome::Won).into(),
+            Query::Distance => self.answer::<Verdict>(at)?.distance().into(),
+            Query::Margin => self.answer::<Dyadic>(at)?.into(),
+            Query::Solutions => match self.answer(at)? {
                 SolutionCount::Finite(count) => count.into(),
                 SolutionCount::Infinite => {
                     return Err(Error::input(
@@ -118,10 +119,7 @@ impl Oracle for Question {
             },
             Query::Grundy => values::grundy(game, at)?.into(),
             Query::Value => values::value(game, at)?.into(),
-            Query::Positions => match puzzle::positions_by_group(game)? {
-                Some(count) => count.into(),
-                None => game.space()?.positions().into(),
-            },
+            Query::Positions => self.answer::<BigUint>(at)?.into(),
             Query::Moves => game.space()?.moves().into(),
             Query::PositionGraph => found.position_graph.get(|| graphs::position_graph(game).map(Value::from))?.clone(),
             Query::DrawnPart => found.drawn_part.get(|| graphs::drawn_part(game).map(Value::from))?.clone(),

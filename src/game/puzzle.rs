@@ -1,10 +1,10 @@
-//! Questions about puzzles: from the group where the moves permute counters, and otherwise from a listing.
+//! The group of a puzzle whose moves permute counters, and solutions and scrambles of any puzzle.
 
 use std::sync::{Arc, Mutex};
 
 use num_bigint::BigUint;
 
-use super::Game;
+use super::{Game, LineEnd};
 use crate::error::{Error, ErrorKind, Result};
 use crate::ground::Position;
 use crate::lock::locked;
@@ -12,10 +12,6 @@ use crate::rules::{Equal, Move, Value, distinct};
 use crate::solve::group::{Counter, Counters, Line, Obstacle, PermutationPuzzle};
 use crate::solve::{Outcome, SolutionCount};
 
-/// A permutation puzzle with more positions than this is not listed unless the question needs it.
-const WORTH_LISTING: u64 = 5_000_000;
-/// With no more assignments than this, listing is quicker than recognising a group.
-const TINY: u64 = 1 << 12;
 /// The tables of a group grow with the square of the number of slots.
 const MOST_SLOTS: usize = 4096;
 /// How many sets of counters are remembered.
@@ -86,13 +82,6 @@ pub(crate) fn group(game: &Game, at: &Position) -> Result<Option<Arc<Permutation
     }
 }
 
-/// The same, unless the position is as soon listed.
-fn useful_group(game: &Game, at: &Position) -> Result<Option<Arc<PermutationPuzzle>>> {
-    let sizes = (0..at.slots.len()).map(|slot| game.rules().domain(slot).len() as u64);
-    let is_quick = || sizes.fold(1, u64::saturating_mul) <= TINY || game.known_region(at).is_some();
-    if !game.is_puzzle() || is_quick() { Ok(None) } else { group(game, at) }
-}
-
 pub(crate) fn group_order(game: &Game) -> Result<BigUint> {
     if !game.is_puzzle() {
         return Err(Error::input("`group_order` is for a puzzle (`players solo`), and this game has two players"));
@@ -122,53 +111,6 @@ fn refusal(game: &Game, obstacle: Obstacle) -> Error {
     Error::input(format!("`group_order` needs moves that permute counters, and here {cause}")).advise(advice)
 }
 
-/// `None` where no group settles it.
-pub(crate) fn solvable_by_group(game: &Game, at: &Position) -> Result<Option<bool>> {
-    let Some(puzzle) = useful_group(game, at)? else { return Ok(None) };
-    Ok(puzzle.solvable(at)?.map(|verdict| verdict.is_ok()))
-}
-
-/// The group, where it shows the positions that follow this one to be too many to list lightly.
-fn large_group(game: &Game, at: &Position) -> Result<Option<Arc<PermutationPuzzle>>> {
-    Ok(useful_group(game, at)?.filter(|puzzle| puzzle.outnumbers(at, WORTH_LISTING)))
-}
-
-/// Whether the group shows that the positions which follow this one are too many to list lightly.
-pub(crate) fn is_large(game: &Game, at: &Position) -> Result<bool> {
-    Ok(large_group(game, at)?.is_some())
-}
-
-/// The number of positions of a large permutation puzzle. `None` leaves it to a listing.
-pub(crate) fn positions_by_group(game: &Game) -> Result<Option<BigUint>> {
-    let [start] = game.starts() else { return Ok(None) };
-    Ok(if game.takes_all() { None } else { large_group(game, start)?.and_then(|puzzle| puzzle.positions(start)) })
-}
-
-/// The value of `distance` in a large permutation puzzle. `None` leaves it to a listing.
-pub(crate) fn distance_by_group(game: &Game, at: &Position) -> Result<Option<Value>> {
-    let Some(puzzle) = large_group(game, at)? else { return Ok(None) };
-    if matches!(puzzle.solvable(at)?, Some(Err(_))) {
-        return Ok(Some(Value::NONE));
-    }
-    if let Some(line) = puzzle.shortest_solution(at)? {
-        return Ok(Some(line.len().into()));
-    }
-    // Symmetry cannot bring a listing down to less than a bit for each position.
-    if let Some(count) = puzzle.positions(at).filter(|count| *count > BigUint::from(game.budget().memory()) * 8u8) {
-        return Err(Error::limit(format!(
-            "the goal is too far for a search, and the {count} positions are too many to list"
-        ))
-        .advise("`solvable` needs neither, and `torere solve` gives a solution that may not be the shortest"));
-    }
-    Ok(None)
-}
-
-/// The number of solutions in a large permutation puzzle, where that is plain. `None` leaves it to a listing.
-pub(crate) fn solutions_by_group(game: &Game, at: &Position) -> Result<Option<SolutionCount>> {
-    let Some(puzzle) = large_group(game, at)? else { return Ok(None) };
-    puzzle.solvable(at)?.map_or(Ok(None), |verdict| plain_solutions(game, at, verdict.is_ok()))
-}
-
 /// The number of solutions, if a look two moves ahead settles it.
 pub(crate) fn plain_solutions(game: &Game, at: &Position, is_solvable: bool) -> Result<Option<SolutionCount>> {
     if !is_solvable || game.rules().is_goal(at)? {
@@ -183,31 +125,28 @@ pub(crate) fn plain_solutions(game: &Game, at: &Position, is_solvable: bool) -> 
     Ok(None)
 }
 
-/// Whether the positions that follow this one are to be listed: they are few enough, or there is no other way.
-pub(crate) fn is_listed(game: &Game, at: &Position) -> Result<bool> {
-    Ok(!game.has_theory(at)? || game.is_listed(at)?)
-}
-
-/// Moves to a goal, and whether they are known to be the fewest. `None` if the position cannot be solved.
-pub(crate) fn solution(game: &Game, at: &Position) -> Result<Option<(Vec<Move>, bool)>> {
-    if game.outcome(at)? != Outcome::Won {
-        return Ok(None);
+/// Moves to a goal. `None` if there are none, or none that are few enough to write down are found.
+pub(crate) fn solution(game: &Game, at: &Position) -> Result<Option<Solution>> {
+    let is_listed = game.is_listed(at)?;
+    let by_group = if game.is_settled_by_group(at)? && !is_listed { solution_by_group(game, at)? } else { None };
+    if by_group.as_ref().is_some_and(|found| found.is_shortest) || game.outcome(at)? != Outcome::Won {
+        return Ok(by_group);
     }
-    if is_listed(game, at)? {
-        return Ok(Some((game.best_line(at)?.moves, true)));
+    let is_shortest = game.worth(at)?.distance.is_some();
+    if !is_shortest && game.is_settled_by_group(at)? {
+        return Ok(by_group);
     }
-    let Solution { moves, is_shortest } = solution_by_group(game, at)?
-        .ok_or_else(|| Error::limit("this can be solved, but no solution short enough to write down was found"))?;
-    Ok(Some((moves, is_shortest)))
+    let line = game.best_line(at)?;
+    Ok((line.end == LineEnd::Over).then_some(Solution { moves: line.moves, is_shortest }))
 }
 
 /// A solution found without listing positions; `None` if there is none, or none is found.
-pub(crate) fn solution_by_group(game: &Game, at: &Position) -> Result<Option<Solution>> {
+fn solution_by_group(game: &Game, at: &Position) -> Result<Option<Solution>> {
     let Some(puzzle) = group(game, at)? else { return Ok(None) };
     if puzzle.solvable(at)? != Some(Ok(())) {
         return Ok(None);
     }
-    let shortest = puzzle.shortest_solution(at)?;
+    let shortest = puzzle.shortest_solution(at, None)?;
     let is_shortest = shortest.is_some();
     let line = if is_shortest { shortest } else { puzzle.some_solution(at)? };
     line.map(|line| Ok(Solution { moves: moves_of(game, &line)?, is_shortest })).transpose()

@@ -1,19 +1,27 @@
 //! The parts of a game that have been explored. A question about one position explores only what lies beyond it.
 
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 
 use super::lazy::Lazy;
 use super::loaded::Game;
+use super::outlook::{Outlook, Refusal, roughly};
+use super::plan::Tried;
 use crate::backend::Stop;
+use crate::budget::resident_memory;
 use crate::error::{Error, ErrorKind, Result};
 use crate::ground::Position;
 use crate::lock::locked;
 use crate::rules::AskedAt;
-use crate::solve::{Margins, Outcomes, Solutions};
-use crate::space::{Limits, Space, Starts};
+use crate::solve::{Margins, Outcomes, SolutionCount, Solutions};
+use crate::space::{Glance, Limits, SMALL_GAME, Space, Starts};
 
-/// How many regions are kept beside the whole game.
+/// How many regions are kept beside the whole game, and how many outlooks.
 const KEPT_PARTS: usize = 4;
+/// A listing that is given up at fewer positions than this ends too soon to be worth an estimate.
+const REVIEWED: u64 = 20_000_000;
+/// A listing of more seconds than this is announced.
+const LONG_LISTING: f64 = 30.0;
 /// About how many times slower than the ground machine the evaluator explores.
 const EVALUATOR_HANDICAP: u64 = 500;
 
@@ -22,25 +30,54 @@ pub(crate) struct Region {
     pub space: Arc<Space>,
     outcomes: Lazy<Arc<Outcomes>>,
     margins: Lazy<Margins>,
+    paced: Lazy<Margins>,
     solutions: Lazy<Solutions>,
 }
 
 impl Region {
+    pub fn new(space: Space) -> Arc<Self> {
+        let (outcomes, margins, paced, solutions) = Default::default();
+        Arc::new(Self { space: Arc::new(space), outcomes, margins, paced, solutions })
+    }
+
     pub fn outcomes(&self) -> Result<&Arc<Outcomes>> {
         self.outcomes.get(|| Outcomes::solve(&self.space).map(Arc::new))
     }
 
     pub fn margins(&self) -> Result<&Margins> {
-        self.margins.get(|| Margins::solve(&self.space))
+        self.paced.known().map_or_else(|| self.margins.get(|| Margins::solve(&self.space)), Ok)
     }
 
-    pub fn has_solutions(&self) -> bool {
-        self.solutions.known().is_some()
+    /// The margins, with paces if play may be able to loop.
+    pub fn paced_margins(&self) -> Result<&Margins> {
+        match self.paced.known() {
+            None if self.space.cyclic_layers() == 0 => self.margins(),
+            _ => self.paced.get(|| Margins::paced(&self.space)),
+        }
     }
 
-    pub fn solutions(&self) -> Result<&Solutions> {
-        self.solutions.get(|| Solutions::count(self.outcomes()?))
+    pub(super) fn solutions(&self, position: &Position) -> Result<Option<SolutionCount>> {
+        if self.solutions.known().is_none()
+            && let Some(count) = Solutions::at_a_glance(self.outcomes()?, position)
+        {
+            return Ok(Some(count));
+        }
+        Ok(self.solutions.get(|| Solutions::count(self.outcomes()?))?.from(position))
     }
+}
+
+/// Which positions a listing holds.
+#[derive(Clone, PartialEq, Eq)]
+pub(super) enum Origin {
+    Whole,
+    /// Exactly those that can follow this one.
+    From(Position),
+}
+
+/// What is known of a listing after a first look.
+pub(super) enum Glimpse {
+    Listed(Arc<Region>),
+    Large(Arc<Outlook>),
 }
 
 #[derive(Default)]
@@ -48,8 +85,8 @@ pub(super) struct Regions {
     whole: Lazy<Arc<Region>>,
     /// Each with the position that it was explored from.
     parts: Mutex<Vec<(Position, Arc<Region>)>>,
-    /// The last position that led to more positions than a bound allowed, and that bound.
-    too_large: Mutex<Option<(Position, u64)>>,
+    outlooks: Mutex<Vec<(Origin, Arc<Outlook>)>>,
+    is_whole_barred: AtomicBool,
 }
 
 impl Regions {
@@ -58,37 +95,43 @@ impl Regions {
         let parts = locked(&other.parts).clone();
         *locked(&self.parts) = parts;
     }
+
+    /// Whether the whole game has proved too large or too faulty to be listed unasked.
+    pub fn is_whole_barred(&self) -> bool {
+        self.is_whole_barred.load(Relaxed)
+    }
+
+    pub fn bar_whole(&self) {
+        self.is_whole_barred.store(true, Relaxed);
+    }
 }
 
 impl Game {
     /// All the positions of the game.
     pub fn space(&self) -> Result<Arc<Space>> {
-        Ok(Arc::clone(&self.whole(None)?.space))
+        Ok(Arc::clone(&self.region(None)?.space))
     }
 
     /// A verdict for every position of the game.
     pub fn outcomes(&self) -> Result<Arc<Outcomes>> {
-        self.whole(None)?.outcomes().cloned()
+        self.region(None)?.outcomes().cloned()
     }
 
-    /// All the positions of the game, unless there are more than about `most`.
-    pub fn space_within(&self, most: u64) -> Result<Option<Arc<Space>>> {
-        Ok(unless_too_large(self.whole(Some(most)))?.map(|whole| Arc::clone(&whole.space)))
+    /// The whole game, or exactly the positions that can follow one.
+    pub fn region(&self, from: Option<&Position>) -> Result<Arc<Region>> {
+        self.require_listing("go through all the positions")?;
+        self.list(&from.map_or(Origin::Whole, |from| self.origin(from)), None, Refusal::Certain)?.certain()
     }
 
-    /// Explores from a position, unless it leads to more than about `most` others. If this gives `true`, questions
-    /// about the position and all that follow it need no more exploring.
-    pub fn solve_within(&self, position: &Position, most: u64) -> Result<bool> {
-        let too_large = &self.found().regions.too_large;
-        let has_failed = locked(too_large).as_ref().is_some_and(|(at, bound)| at == position && most <= *bound);
-        if has_failed && self.known_region(position).is_none() {
-            return Ok(false);
-        }
-        let is_small = unless_too_large(self.region_within(position, Some(most)))?.is_some();
-        if !is_small {
-            *locked(too_large) = Some((position.clone(), most));
-        }
-        Ok(is_small)
+    /// The same, unless there are more than about `most` positions, or they do not fit.
+    pub fn region_within(&self, from: Option<&Position>, most: u64) -> Result<Option<Arc<Region>>> {
+        let origin = from.map_or(Origin::Whole, |from| self.origin(from));
+        Ok(self.list(&origin, Some(most), Refusal::Likely)?.answered())
+    }
+
+    /// The same for a bound that stands for time, so that it is lower where the rules are not compiled.
+    pub fn region_in_passing(&self, from: Option<&Position>, most: u64) -> Result<Option<Arc<Region>>> {
+        self.region_within(from, most / if self.machine()?.ground().is_some() { 1 } else { EVALUATOR_HANDICAP })
     }
 
     /// A region that holds the position, if one has been explored.
@@ -99,70 +142,127 @@ impl Game {
         whole.or_else(|| locked(&regions.parts).iter().map(|(_, region)| region).find(holds).cloned())
     }
 
-    pub(super) fn region(&self, position: &Position) -> Result<Arc<Region>> {
-        self.region_within(position, None)
+    pub(super) fn has_many_parts(&self) -> bool {
+        locked(&self.found().regions.parts).len() > 1
     }
 
-    fn region_within(&self, position: &Position, most: Option<u64>) -> Result<Arc<Region>> {
-        if let Some(region) = self.known_region(position) {
-            return Ok(region);
-        }
-        self.region_from(position, most)
+    pub(super) fn origin(&self, position: &Position) -> Origin {
+        let is_whole = !self.takes_all() && self.starts() == std::slice::from_ref(position);
+        if is_whole { Origin::Whole } else { Origin::From(position.clone()) }
     }
 
-    /// Exactly the positions that can follow this one.
-    pub fn region_from(&self, position: &Position, most: Option<u64>) -> Result<Arc<Region>> {
-        if let Some((_, region)) = locked(&self.found().regions.parts).iter().find(|(root, _)| root == position) {
-            return Ok(Arc::clone(region));
+    /// Lists a small space, and prepares the listing of a larger one.
+    pub(super) fn glance(&self, origin: &Origin) -> Result<Glimpse> {
+        let regions = &self.found().regions;
+        let listed = match origin {
+            Origin::Whole => regions.whole.known().cloned(),
+            Origin::From(at) => locked(&regions.parts).iter().find(|(root, _)| root == at).map(|part| part.1.clone()),
+        };
+        if let Some(region) = listed {
+            return Ok(Glimpse::Listed(region));
         }
-        if !self.takes_all() && self.starts() == std::slice::from_ref(position) {
-            return self.whole(most).cloned();
+        if let Some((_, outlook)) = locked(&regions.outlooks).iter().find(|(known, _)| known == origin) {
+            return Ok(Glimpse::Large(Arc::clone(outlook)));
         }
-        let region = self.explore(&Starts::These(vec![position.clone()]), most)?;
-        let mut parts = locked(&self.found().regions.parts);
-        if parts.len() >= KEPT_PARTS {
-            parts.remove(0);
-        }
-        parts.push((position.clone(), Arc::clone(&region)));
-        Ok(region)
-    }
-
-    pub fn whole(&self, most: Option<u64>) -> Result<&Arc<Region>> {
-        self.found().regions.whole.get(|| {
-            let starts = if self.takes_all() { Starts::All } else { Starts::These(self.starts().to_vec()) };
-            self.explore(&starts, most)
-        })
-    }
-
-    fn explore(&self, starts: &Starts, most: Option<u64>) -> Result<Arc<Region>> {
         self.make_room();
-        let handicap = if self.machine()?.ground().is_some() { 1 } else { EVALUATOR_HANDICAP };
-        let positions = most.map(|most| most / handicap);
-        let limits = Limits { budget: self.budget().clone(), symmetry: self.context().symmetry, positions };
-        let space = Space::explore(self.machine()?, starts, &limits).map_err(|stop| match (starts, stop) {
-            (Starts::All, Stop::Error(error)) if error.kind() == ErrorKind::Limit => self.blame_all(error),
-            (Starts::All, stop) => self.explain(stop),
-            (Starts::These(starts), stop) => self.explain_from(starts, stop),
-        })?;
-        for sentence in space.strategy() {
-            self.context().explain(|| sentence);
+        let context = self.context();
+        let limits = Limits { budget: self.budget().clone(), symmetry: context.symmetry };
+        let glance = Glance::take(SMALL_GAME, self.machine()?, &self.starts_of(origin), &limits);
+        match glance.map_err(|stop| self.blame(origin, stop))? {
+            Glance::Whole(space) => {
+                context.explain(|| {
+                    format!("With at most {SMALL_GAME} positions, the game needs neither symmetry nor layers.")
+                });
+                Ok(Glimpse::Listed(self.keep(origin, space)))
+            }
+            Glance::Larger(scheme) => {
+                context.explain(|| {
+                    if context.symmetry { scheme.description() } else { "Symmetry is switched off.".into() }
+                });
+                let outlook = Arc::new(Outlook::new(scheme, self.budget()));
+                keep_latest(&mut locked(&regions.outlooks), (origin.clone(), Arc::clone(&outlook)));
+                Ok(Glimpse::Large(outlook))
+            }
         }
-        locked(&self.found().regions.parts).retain(|(root, _)| !space.contains(root));
-        let space = Arc::new(space);
-        Ok(Arc::new(Region { space, outcomes: Lazy::default(), margins: Lazy::default(), solutions: Lazy::default() }))
     }
 
-    fn blame_all(&self, error: Error) -> Error {
-        match &self.rules().settings().all {
-            Some(AskedAt(Some(span))) => error.label(span, "`all` asks for every assignment"),
-            _ => error,
+    /// The allowance is `most` positions. A listing that cannot fit is given up as soon as that is seen.
+    pub(super) fn list(&self, origin: &Origin, most: Option<u64>, refusal: Refusal) -> Result<Tried<Arc<Region>>> {
+        let outlook = match self.glance(origin) {
+            Ok(Glimpse::Listed(region)) => return Ok(Tried::Answered(region)),
+            Ok(Glimpse::Large(outlook)) => outlook,
+            Err(error) if error.kind() == ErrorKind::Limit => return Ok(Tried::Unable(error)),
+            Err(error) => return Err(error),
+        };
+        if most.is_some_and(|most| most <= outlook.exceeded()) {
+            return Ok(Tried::OutOfAllowance);
+        }
+        let review = || if most.is_some_and(|most| most < REVIEWED) { Ok(()) } else { self.review(&outlook, refusal) };
+        match outlook.scheme.explore(most, &review).map_err(|stop| self.blame(origin, stop)) {
+            Ok(Some(space)) => {
+                space.strategy().into_iter().for_each(|sentence| self.context().explain(|| sentence));
+                Ok(Tried::Answered(self.keep(origin, space)))
+            }
+            Ok(None) => {
+                outlook.exceeds(most.unwrap_or_default());
+                Ok(Tried::OutOfAllowance)
+            }
+            Err(error) if error.kind() == ErrorKind::Limit && most.is_none() && error.span().is_none() => {
+                Ok(Tried::Unable(outlook.outgrown(error)))
+            }
+            Err(error) if error.kind() == ErrorKind::Limit => Ok(Tried::Unable(error)),
+            Err(error) => Err(error),
+        }
+    }
+
+    fn review(&self, outlook: &Outlook, refusal: Refusal) -> Result<()> {
+        let estimate = outlook.review(refusal)?;
+        if estimate.seconds > LONG_LISTING {
+            let positions = roughly(estimate.positions);
+            let seconds = roughly(estimate.seconds);
+            self.context().announce(&format!("listing about {positions} positions will take about {seconds} seconds"));
+        }
+        if resident_memory() as f64 + 2.0 * estimate.memory > self.budget().memory() as f64 {
+            self.release_attempts();
+        }
+        Ok(())
+    }
+
+    fn keep(&self, origin: &Origin, space: Space) -> Arc<Region> {
+        let regions = &self.found().regions;
+        locked(&regions.outlooks).retain(|(known, _)| known != origin);
+        let mut parts = locked(&regions.parts);
+        parts.retain(|(root, _)| !space.contains(root));
+        let region = Region::new(space);
+        match origin {
+            Origin::Whole => regions.whole.offer(Arc::clone(&region)),
+            Origin::From(root) => keep_latest(&mut parts, (root.clone(), Arc::clone(&region))),
+        }
+        region
+    }
+
+    fn starts_of(&self, origin: &Origin) -> Starts {
+        match origin {
+            Origin::Whole if self.takes_all() => Starts::All,
+            Origin::Whole => Starts::These(self.starts().to_vec()),
+            Origin::From(position) => Starts::These(vec![position.clone()]),
+        }
+    }
+
+    fn blame(&self, origin: &Origin, stop: Stop) -> Error {
+        match (self.starts_of(origin), stop, &self.rules().settings().all) {
+            (Starts::All, Stop::Error(error), Some(AskedAt(Some(span)))) if error.kind() == ErrorKind::Limit => {
+                error.label(span, "`all` asks for every assignment")
+            }
+            (Starts::All, stop, _) => self.explain(stop),
+            (Starts::These(starts), stop, _) => self.explain_from(&starts, stop),
         }
     }
 }
 
-fn unless_too_large<T>(result: Result<T>) -> Result<Option<T>> {
-    match result {
-        Err(error) if error.kind() == ErrorKind::Limit => Ok(None),
-        result => result.map(Some),
+fn keep_latest<T>(kept: &mut Vec<T>, latest: T) {
+    if kept.len() >= KEPT_PARTS {
+        kept.remove(0);
     }
+    kept.push(latest);
 }

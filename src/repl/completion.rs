@@ -113,13 +113,18 @@ fn owned<'a>(words: impl IntoIterator<Item = &'a str>) -> Vec<String> {
 mod tests {
     use super::*;
     use crate::budget::Budget;
-    use crate::game::{Context, Setup};
+    use crate::game::{Context, Place, Setup};
 
     #[test]
     fn each_place_offers_what_fits_there() {
         let context = Context::new(Budget::default(), true);
-        let session =
-            Session::new(Some("three-mens-morris"), Setup::default(), Some("XO./.X./... O"), &context).unwrap();
+        let session = Session::new(
+            Some("three-mens-morris"),
+            Setup::default(),
+            Place { at: Some("XO./.X./... O"), after: None },
+            &context,
+        )
+        .unwrap();
         for (typed, expected) in [
             (":re", &[":reload", ":reset"][..]),
             (":load three-m", &[":load three-mens-morris"]),

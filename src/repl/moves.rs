@@ -1,30 +1,22 @@
 //! The commands that step through a game and ask about its moves.
 
-use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
 use num_bigint::BigUint;
 
 use super::commands::{misused, no_argument, unquoted};
 use super::session::{Session, Visit};
-use crate::error::{Error, ErrorKind, Result};
-use crate::game::{Line, LineEnd, Rated, puzzle, values};
+use crate::error::{Error, Result};
+use crate::game::{Line, LineEnd, Outcome, Rated, puzzle};
 use crate::report::table::Table;
 use crate::report::words::{self, counted, grouped};
 use crate::report::{output, phrases};
 use crate::rules::{Move, Value};
-use crate::space;
 
-/// How much `:moves` spends on results that were not asked for outright.
-#[derive(Clone, Copy)]
-struct Effort {
-    positions: u64,
-    time: Duration,
-}
-
-const FIRST_TRY: Effort = Effort { positions: 5_000_000, time: Duration::from_secs(20) };
-/// Once a game has proved too large, only an endgame is worth another try.
-const LATER_TRIES: Effort = Effort { positions: 50_000, time: Duration::from_secs(1) };
+/// How long `:moves` spends on results that were not asked for outright.
+const FIRST_TRY: Duration = Duration::from_secs(5);
+/// Once a game has proved too large, only an easy position is worth another try.
+const LATER_TRIES: Duration = Duration::from_secs(1);
 
 impl Session {
     pub(super) fn play(&mut self, played: &Move) -> Result<()> {
@@ -37,8 +29,7 @@ impl Session {
         if !argument.is_empty() {
             return self.play(&self.game.rules().read_move(self.position(), argument)?);
         }
-        let best =
-            self.best_moves()?.into_iter().next().ok_or_else(|| Error::input("play is over, so there is no move"))?;
+        let best = self.best_move()?.ok_or_else(|| Error::input("play is over, so there is no move"))?;
         output::print(&phrases::moves_table(&self.game, std::slice::from_ref(&best)))?;
         self.play(&best.played)
     }
@@ -86,61 +77,31 @@ impl Session {
         if options.is_empty() {
             return output::print_line(&self.status()?);
         }
-        if let Some(rated) = self.rated_in_passing()? {
-            return output::print(&phrases::moves_table(&self.game, &rated));
-        }
-        if !std::mem::replace(&mut self.is_large, true) {
+        let allowance = if self.is_large { LATER_TRIES } else { FIRST_TRY };
+        let (rated, unrated) = self.game.rated_within(self.position(), Some(allowance), &mut |_| Ok(()))?;
+        if !unrated.is_empty() && !std::mem::replace(&mut self.is_large, true) {
             self.context.announce("the game is too large to solve in passing; `:best` tries however long it takes");
         }
-        output::print(&options.iter().map(|played| format!("  {played}\n")).collect::<Vec<_>>().concat())
+        if rated.is_empty() {
+            return output::print(&options.iter().map(|played| format!("  {played}\n")).collect::<Vec<_>>().concat());
+        }
+        let unrated: Vec<Move> = unrated.into_iter().map(|unrated| unrated.played).collect();
+        output::print(&phrases::partial_moves_table(&self.game, &rated, &unrated))
     }
 
-    /// The moves with their results, unless those would take long to find.
-    fn rated_in_passing(&self) -> Result<Option<Vec<Rated>>> {
-        let game = &self.game;
-        let position = self.position();
-        let effort = if self.is_large { LATER_TRIES } else { FIRST_TRY };
-        let (done, waiting) = mpsc::channel::<()>();
-        let budget = game.budget().clone();
-        let alarm = std::thread::Builder::new().spawn(move || {
-            let is_late = waiting.recv_timeout(effort.time) == Err(RecvTimeoutError::Timeout);
-            is_late.then(|| budget.cancel()).is_some()
-        });
-        let rate = || {
-            let has_theory = if game.is_puzzle() {
-                puzzle::solvable_by_group(game, position)?.is_some()
-            } else {
-                values::outcome_by_sums(game, position)?.is_some()
-            };
-            (has_theory || game.solve_within(position, effort.positions)?).then(|| game.rated(position)).transpose()
-        };
-        let rated = rate();
-        drop(done);
-        let is_late = alarm.is_ok_and(|alarm| alarm.join().unwrap_or(false));
-        if is_late {
-            game.budget().resume();
-        }
-        match rated {
-            Err(error) if error.kind() == ErrorKind::Limit || error.kind() == ErrorKind::Interrupted && is_late => {
-                Ok(None)
-            }
-            rated => rated,
-        }
-    }
-
-    /// The moves that are as good as any.
-    pub(super) fn best_moves(&self) -> Result<Vec<Rated>> {
-        let rated = self.game.rated(self.position())?;
-        Ok(rated.chunk_by(|a, b| a.worth == b.worth).next().unwrap_or_default().to_vec())
+    pub(super) fn best_move(&self) -> Result<Option<Rated>> {
+        self.game.best_move(self.position(), &self.trail.iter().map(|step| step.position.clone()).collect())
     }
 
     pub(super) fn best(&mut self, argument: &str) -> Result<()> {
         no_argument("best", argument)?;
         self.need_game()?;
-        match &self.best_moves()?[..] {
-            [] => output::print_line(&self.status()?),
-            best => output::print(&phrases::moves_table(&self.game, best)),
+        let (best, is_all) = self.game.best_moves(self.position())?;
+        if best.is_empty() {
+            return output::print_line(&self.status()?);
         }
+        let doubt = if is_all { "" } else { "Other moves may be as good.\n" };
+        output::print(&(phrases::moves_table(&self.game, &best) + doubt))
     }
 
     pub(super) fn line(&mut self, argument: &str) -> Result<()> {
@@ -149,9 +110,12 @@ impl Session {
         let game = &self.game;
         let position = self.position();
         let (verdict, line) = if game.is_puzzle() {
-            let Some((moves, is_shortest)) = puzzle::solution(game, position)? else {
+            if game.outcome(position)? != Outcome::Won {
                 return output::print_line("It cannot be solved.");
-            };
+            }
+            let puzzle::Solution { moves, is_shortest } = puzzle::solution(game, position)?.ok_or_else(|| {
+                Error::limit("this can be solved, but no solution short enough to write down was found")
+            })?;
             let doubt = if is_shortest { "" } else { ", and perhaps in fewer" };
             (
                 format!("It can be solved in {}{doubt}.", counted(moves.len(), "move")),
@@ -192,8 +156,7 @@ impl Session {
                 other => Err(Error::input(format!("`:find` needs a condition, and this is {}", other.kind()))
                     .at(&condition.span)),
             };
-        let from = [self.position().clone()];
-        let Some(way) = space::shortest_line(game.machine()?, &from, &mut holds, game.budget())? else {
+        let Some(way) = game.nearest(self.position(), &mut holds)? else {
             return output::print_line("It holds in no position that can be reached from here.");
         };
         let moves = game.moves_along(&way)?;

@@ -3,7 +3,7 @@
 use super::commands::{misused, no_argument, unquoted};
 use super::session::{Session, Visit};
 use crate::error::{Error, Result};
-use crate::game::{Context, Game, Setup};
+use crate::game::{Context, Game, Place, Setup};
 use crate::report::table::Format;
 use crate::report::{compare, output, phrases, stable, words};
 use crate::rules::Builtin;
@@ -34,7 +34,10 @@ impl Session {
 
     fn begin(&mut self, name: &str, setup: Setup) -> Result<()> {
         self.unloaded = Rulebook::exists(name).then(|| (name.into(), setup.clone()));
-        *self = Self { is_interactive: self.is_interactive, ..Self::new(Some(name), setup, None, &self.context)? };
+        *self = Self {
+            is_interactive: self.is_interactive,
+            ..Self::new(Some(name), setup, Place::default(), &self.context)?
+        };
         self.echo_game()
     }
 
@@ -185,7 +188,8 @@ impl Session {
         // A variant in force is compared with the game without it.
         setup.variants.retain(|variant| !rivals.iter().any(|rival| rival.split(',').any(|part| part == variant)));
         let at = (self.position() != self.game.start()).then(|| self.game.notation(self.position()));
-        let comparison = Comparison::of(name, &rivals, &setup, at.as_deref(), &self.context)?;
+        let comparison =
+            Comparison::of(name, &rivals, &setup, Place { at: at.as_deref(), after: None }, &self.context)?;
         output::print(&compare::text(&comparison, Format::Text)?)?;
         comparison.left_out.into_iter().reduce(Error::and).map_or(Ok(()), Err)
     }

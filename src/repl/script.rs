@@ -20,23 +20,23 @@ struct Lines<R> {
     pending: VecDeque<String>,
 }
 
-/// Runs every line, whatever becomes of the others. Returns whether all succeeded.
-pub(crate) fn run_script(mut session: Session, input: impl BufRead) -> Result<bool> {
+/// Runs every line, whatever becomes of the others. `failed` hears of each that fails.
+pub(crate) fn run_script(mut session: Session, input: impl BufRead, failed: &mut dyn FnMut(&Error)) -> Result<()> {
     let mut lines = Lines { input, pending: VecDeque::new() };
-    let mut all_succeeded = true;
     while !session.has_quit
         && let Some(entry) = lines.entry()?
     {
+        session.context.budget.limit_time(session.context.time_limit);
         match session.context.budget.check().or_else(unless_cancelled).and_then(|()| session.run(&entry)) {
             Ok(()) => {}
-            Err(error) if error.kind() == ErrorKind::Interrupted => return Err(error),
+            Err(error) if error.kind() == ErrorKind::Interrupted && !error.is_out_of_time() => return Err(error),
             Err(error) => {
                 output::complain(&error);
-                all_succeeded = false;
+                failed(&error);
             }
         }
     }
-    Ok(all_succeeded)
+    Ok(())
 }
 
 /// Memory that an earlier line filled must not stop a line that needs none.

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use crate::cgt::Dyadic;
 use crate::error::{Error, Result};
-use crate::game::{Context, Game, Setup};
+use crate::game::{Context, Game, Place, Setup};
 use crate::ground::Position;
 use crate::report::style::{FAINT, paint};
 use crate::report::words::counted;
@@ -49,12 +49,15 @@ impl Visit {
 }
 
 impl Session {
-    pub fn new(name: Option<&str>, setup: Setup, at: Option<&str>, context: &Context) -> Result<Self> {
+    pub fn new(name: Option<&str>, setup: Setup, place: Place, context: &Context) -> Result<Self> {
         let game = super::rules::open(name, &setup, context)?;
         let mut trail = vec![Visit::at(game.start().clone())];
-        if at.is_some() {
-            trail.push(Visit::at(game.position(at)?));
-        }
+        let from = game.position(place.at)?;
+        let line = game.read_line(&from, place.after.unwrap_or_default())?;
+        trail.extend(place.at.map(|_| Visit::at(from)));
+        trail.extend(
+            line.into_iter().map(|played| Visit { played: Some(played.to_string()), ..Visit::at(played.position) }),
+        );
         let context = context.clone();
         let name = name.map(String::from);
         Ok(Self {
@@ -74,7 +77,10 @@ impl Session {
 
     /// A session with no game, for a file that is about to be mended.
     pub fn awaiting(name: &str, setup: Setup, context: &Context) -> Result<Self> {
-        Ok(Self { unloaded: Some((name.into(), setup)), ..Self::new(None, Setup::default(), None, context)? })
+        Ok(Self {
+            unloaded: Some((name.into(), setup)),
+            ..Self::new(None, Setup::default(), Place::default(), context)?
+        })
     }
 
     pub(super) fn stop_versus(&mut self) {

@@ -42,6 +42,7 @@ pub(crate) fn run_terminal(mut session: Session) -> Result<()> {
     session.is_interactive = true;
     output::print_line(concat!("torere ", env!("CARGO_PKG_VERSION"), ". Type :help for help, and :quit to leave."))?;
     session.echo_game().unwrap_or_else(|error| output::complain(&error));
+    session.context.budget.limit_time(None);
     editor.set_helper(Some(Prompt(session)));
     loop {
         output::clear_status();
@@ -60,14 +61,19 @@ pub(crate) fn run_terminal(mut session: Session) -> Result<()> {
         }
         let Some(Prompt(session)) = editor.helper_mut() else { return Ok(()) };
         session.context.budget.resume();
+        session.context.budget.limit_time(session.context.time_limit);
         match session.run(&line) {
             Ok(()) if session.has_quit => return Ok(()),
             Ok(()) => {}
             Err(error) if output::reader_has_left() => return Err(error),
-            Err(error) if error.kind() == ErrorKind::Interrupted => output::note("\nInterrupted."),
+            Err(error) if error.kind() == ErrorKind::Interrupted && !error.is_out_of_time() => {
+                output::note("\nInterrupted.");
+                miette::Diagnostic::help(&error).inspect(|proved| output::note(&proved.to_string()));
+            }
             Err(error) => output::complain(&error),
         }
         session.context.budget.resume();
+        session.context.budget.limit_time(None);
     }
 }
 

@@ -26,7 +26,7 @@ impl Session {
             _ => return Err(misused("versus", argument)),
         };
         // Solving comes first, so that a game that is too large is refused before it begins.
-        self.game.outcome(self.position())?;
+        self.game.worth(self.position())?;
         self.versus = true;
         // Undoing stops here, since earlier moves belong to neither side.
         let last = self.trail.len() - 1;
@@ -49,8 +49,8 @@ impl Session {
                 self.versus = false;
                 return output::print_line("The solver can keep the turn for ever, which is a draw.");
             }
-            let best = self.best_moves().inspect_err(|_| self.versus = false)?;
-            let Some(best) = best.first() else { break };
+            let best = self.best_move().inspect_err(|_| self.versus = false)?;
+            let Some(best) = best else { break };
             let result = phrases::result(&self.game, &best.worth);
             output::print_line(&format!("The solver plays {}, which {result}.", best.played))?;
             self.advance(&best.played)?;

@@ -6,10 +6,10 @@ use serde_json::{Map, Value as Json, json};
 use super::phrases;
 use crate::cgt::Dyadic;
 use crate::error::{Error, ErrorKind, Result};
+use crate::game::Outcome;
 use crate::game::{Game, Line, LineEnd, Rated, Worth};
 use crate::ground::{Play, Position};
 use crate::rules::{Move, Name, Value};
-use crate::solve::Outcome;
 use crate::study::{Scope, Tally};
 
 /// Integers keep every digit. What JSON has no exact form for is a string, as the language writes it.
@@ -70,6 +70,18 @@ pub(crate) fn options(game: &Game, options: &[Rated]) -> Json {
         Json::Object(json)
     };
     options.iter().map(option).collect()
+}
+
+/// Then the moves whose results are not known, with null for those.
+pub(crate) fn all_options(game: &Game, rated: &[Rated], unrated: &[Move]) -> Json {
+    let unknown = |played: &Move| {
+        let position = game.notation(&played.position);
+        let mut json =
+            object(json!({ "move": played.to_string(), "position": position, "outcome": null, "distance": null }));
+        json.extend(game.is_scored().then(|| ("margin".to_owned(), Json::Null)));
+        Json::Object(json)
+    };
+    options(game, rated).as_array().into_iter().flatten().cloned().chain(unrated.iter().map(unknown)).collect()
 }
 
 pub(crate) fn moves(moves: &[Move]) -> Json {

@@ -4,6 +4,7 @@ pub(crate) mod catalogue;
 pub(crate) mod check;
 pub(crate) mod compare;
 pub(crate) mod destination;
+pub(crate) mod estimate;
 pub(crate) mod explore;
 pub(crate) mod export;
 pub(crate) mod fuse;

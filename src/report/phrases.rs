@@ -4,10 +4,12 @@ use super::style::{self, BAD, FAINT, GOOD, STRONG, paint};
 use super::table::Table;
 use super::words::{self, counted};
 use crate::error::Result;
+use crate::game::Outcome;
 use crate::game::{Game, Line, LineEnd, Rated, Worth};
 use crate::ground::Position;
 use crate::rules::{Move, Value};
-use crate::solve::Outcome;
+
+pub(crate) const NOT_SETTLED: &str = "not settled";
 
 /// The title, with the variants and params that tell this form of the game from others.
 pub(crate) fn heading(game: &Game) -> Result<String> {
@@ -102,16 +104,29 @@ fn extent(worth: &Worth) -> String {
     }
 }
 
+pub(crate) fn painted_result(game: &Game, worth: &Worth) -> String {
+    let colour = match worth.outcome {
+        Outcome::Won => GOOD,
+        Outcome::Lost => BAD,
+        Outcome::Drawn => style::PLAIN,
+    };
+    paint(colour, result(game, worth))
+}
+
 /// Each move with its result, indented.
 pub(crate) fn moves_table(game: &Game, options: &[Rated]) -> String {
+    partial_moves_table(game, options, &[])
+}
+
+/// The same, and then the moves whose results are not known.
+pub(crate) fn partial_moves_table(game: &Game, options: &[Rated], unrated: &[Move]) -> String {
     let mut table = Table::default();
-    for Rated { played, worth } in options {
-        let colour = match worth.outcome {
-            Outcome::Won => GOOD,
-            Outcome::Lost => BAD,
-            Outcome::Drawn => style::PLAIN,
-        };
-        table.push([played.to_string(), paint(colour, result(game, worth))]);
+    for Rated { played, worth, stalls } in options {
+        let caveat = if *stalls { ", but gets no nearer" } else { "" };
+        table.push([played.to_string(), painted_result(game, worth) + caveat]);
+    }
+    for played in unrated {
+        table.push([played.to_string(), paint(FAINT, NOT_SETTLED)]);
     }
     table.aligned(2)
 }

@@ -141,9 +141,12 @@ fn fitted(space: &Arc<Space>, starts: &[Position]) -> Result<Arc<Space>> {
     {
         return Ok(Arc::clone(space));
     }
-    let limits = Limits { budget: space.budget.clone(), symmetry: space.symmetry.order() > 1, positions: None };
-    Space::explore(&space.machine, &Starts::These(starts.to_vec()), &limits).map(Arc::new).map_err(|stop| match stop {
-        Stop::Error(error) => error,
-        Stop::Fault(_) => Error::input("`depth` needs the declared starts, and the rules fail in play from them"),
-    })
+    let limits = Limits { budget: space.budget.clone(), symmetry: space.symmetry.order() > 1 };
+    match Space::explore(&space.machine, &Starts::These(starts.to_vec()), None, &limits) {
+        Ok(space) => Ok(Arc::new(space.expect("exploring had no bound"))),
+        Err(Stop::Error(error)) => Err(error),
+        Err(Stop::Fault(_)) => {
+            Err(Error::input("`depth` needs the declared starts, and the rules fail in play from them"))
+        }
+    }
 }

@@ -7,6 +7,17 @@ pub(crate) enum Outcome {
     Drawn,
 }
 
+impl Outcome {
+    /// What an option with this outcome is worth to the player who moves to it. In a puzzle, `again` is true.
+    pub fn before(self, again: bool) -> Self {
+        match self {
+            Self::Won if !again => Self::Lost,
+            Self::Lost if !again => Self::Won,
+            outcome => outcome,
+        }
+    }
+}
+
 /// The result for the player to move, with the number of moves to the end when the winner hurries and the loser
 /// delays. In a puzzle, `Won` is the distance to the nearest goal and `Drawn` means unsolvable.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

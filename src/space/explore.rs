@@ -2,8 +2,9 @@
 
 use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
+use std::time::Duration;
 
 use super::parallel::in_parallel;
 use super::ranking::{Change, Ranking};
@@ -15,6 +16,12 @@ use crate::backend::{Expansion, Machine, Stop};
 use crate::budget::{Budget, Phase};
 use crate::error::Result;
 use crate::lock::locked;
+
+/// Exploring that is done sooner than this is never reviewed.
+const REVIEW_AFTER: Duration = Duration::from_millis(250);
+
+/// Asked once, when exploring has gone on for a while. An error from it ends the work.
+pub(crate) type Review<'a> = &'a (dyn Fn() -> Result<()> + Sync);
 
 /// Why exploring has to stop, or start again.
 pub(super) enum Halt {
@@ -40,6 +47,8 @@ pub(super) struct Explorer<'a> {
     workshop: Arc<Workshop>,
     phase: Arc<Phase>,
     most_positions: u64,
+    review: Review<'a>,
+    is_reviewed: AtomicBool,
     /// The layers that have been reached but not finished, by rank.
     open: Mutex<BTreeMap<u64, Arc<Growing>>>,
     /// How large the next new layer is likely to be.
@@ -67,12 +76,26 @@ impl<'a> Explorer<'a> {
         ranking: &'a Ranking,
         most_positions: u64,
         budget: &'a Budget,
+        review: Review<'a>,
     ) -> Self {
         let scramble = Scramble::new(&machine.layout);
         let phase = budget.phase("exploring positions", None);
-        let (open, expected) = Default::default();
+        let (is_reviewed, open, expected) = Default::default();
         let workshop = Workshop::new(scramble, machine.kernels, budget);
-        Self { machine, symmetry, ranking, budget, scramble, workshop, phase, most_positions, open, expected }
+        Self {
+            machine,
+            symmetry,
+            ranking,
+            budget,
+            scramble,
+            workshop,
+            phase,
+            most_positions,
+            review,
+            is_reviewed,
+            open,
+            expected,
+        }
     }
 
     /// The layers by rising rank. Their targets are still ranks, not places in the list.
@@ -161,6 +184,9 @@ impl<'a> Explorer<'a> {
 
     fn expand(&self, worker: &mut Worker, current: Current) -> Result<(), Halt> {
         let words = self.scramble.words;
+        if self.phase.since.elapsed() > REVIEW_AFTER && !self.is_reviewed.swap(true, Relaxed) {
+            (self.review)()?;
+        }
         let keys = std::mem::take(&mut worker.keys);
         for keys in keys.chunks(self.machine.batch * words) {
             self.budget.check()?;

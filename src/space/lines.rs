@@ -19,13 +19,18 @@ pub(crate) fn shortest_line(
     wanted: &mut dyn FnMut(&Position) -> Result<bool>,
     budget: &Budget,
 ) -> Result<Option<Vec<Position>>> {
-    search(machine, starts, &mut |key| wanted(&machine.layout.position(key)), false, budget)
+    search(machine, starts, &mut |key| wanted(&machine.layout.position(key)), false, usize::MAX, budget)
 }
 
 /// The line to the nearest position at which the rules fail or an invariant breaks. Which such position exploring
-/// meets first depends on its strategy; this does not.
-pub(crate) fn line_to_fault(machine: &Machine, starts: &[Position], budget: &Budget) -> Result<Option<Vec<Position>>> {
-    search(machine, starts, &mut |_| Ok(false), true, budget)
+/// meets first depends on its strategy; this does not. `None` if it is not among about the `most` nearest.
+pub(crate) fn line_to_fault(
+    machine: &Machine,
+    starts: &[Position],
+    most: usize,
+    budget: &Budget,
+) -> Result<Option<Vec<Position>>> {
+    search(machine, starts, &mut |_| Ok(false), true, most, budget)
 }
 
 fn search(
@@ -33,6 +38,7 @@ fn search(
     starts: &[Position],
     wanted: &mut dyn FnMut(&[u64]) -> Result<bool>,
     stop_at_fault: bool,
+    most: usize,
     budget: &Budget,
 ) -> Result<Option<Vec<Position>>> {
     let layout = &machine.layout;
@@ -55,7 +61,7 @@ fn search(
     }
     let mut done = 0;
     let mut expansion = Expansion::default();
-    while done < met.len() {
+    while done < met.len() && met.len() <= most {
         let batch = done..met.len().min(done + machine.batch);
         let keys: Vec<u64> = met[batch.clone()].keys().flatten().copied().collect();
         machine.expand(&keys, &mut expansion)?;

@@ -1,12 +1,14 @@
 //! The set of positions: exploring it, storing it, and its symmetry.
 #![allow(clippy::inline_always, reason = "a kernel gets AVX2 only in the code that is inlined into it")]
 
+mod estimate;
 mod explore;
 mod lines;
 mod locate;
 mod parallel;
 mod perft;
 mod ranking;
+mod scheme;
 mod seeds;
 mod store;
 mod symmetry;
@@ -16,13 +18,13 @@ mod usage;
 use std::ops::{AddAssign, Range};
 use std::sync::Arc;
 
-use self::explore::{Explorer, Halt};
+pub(crate) use self::estimate::{Estimate, seconds_a_position};
 pub(crate) use self::lines::{line_to_fault, shortest_line};
 pub(crate) use self::locate::{Batch, Found, Join, Place};
 pub(crate) use self::parallel::in_parallel;
 pub(crate) use self::perft::perft;
 use self::ranking::Ranking;
-use self::seeds::Seeds;
+pub(crate) use self::scheme::{Glance, Scheme};
 pub(crate) use self::store::{Packed, zeroed};
 use self::store::{Scramble, Sealed};
 use self::symmetry::Symmetry;
@@ -31,15 +33,12 @@ pub(crate) use self::unfold::PositionGraph;
 pub(crate) use self::usage::Usage;
 use crate::backend::{Machine, Stop};
 use crate::budget::Budget;
-use crate::error::Error;
 use crate::ground::Position;
 
 /// A game this small is solved sooner than its symmetry and layers could be found.
-const SMALL_GAME: u64 = 2000;
+pub(crate) const SMALL_GAME: u64 = 2000;
 /// There are too few ranks for a layer to have this number.
 const NO_LAYER: u32 = 0xFFFF;
-/// After so many wrong guesses at the layers, the game is taken as one.
-const LAYER_GUESSES: usize = 6;
 
 /// Where exploring sets out from.
 pub(crate) enum Starts {
@@ -52,8 +51,6 @@ pub(crate) enum Starts {
 pub(crate) struct Limits {
     pub budget: Budget,
     pub symmetry: bool,
-    /// Give up, with a limit error, if there are more positions than this.
-    pub positions: Option<u64>,
 }
 
 /// Every position that can be reached from some starts.
@@ -68,7 +65,6 @@ pub(crate) struct Space {
     /// The layer of each rank.
     layer_of: Vec<u32>,
     counts: Counts,
-    effort: Effort,
 }
 
 /// The stored positions of one rank.
@@ -105,62 +101,18 @@ impl AddAssign for Counts {
     }
 }
 
-/// What was looked for before exploring.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Effort {
-    Nothing,
-    Layers,
-    LayersAndSymmetry,
-}
-
 impl Space {
-    pub fn explore(machine: &Arc<Machine>, starts: &Starts, limits: &Limits) -> Result<Self, Stop> {
-        Self::explore_plainly_up_to(SMALL_GAME, machine, starts, limits)
-    }
-
-    /// Looks for symmetry and layers only once there have proved to be more than `small` positions.
-    pub fn explore_plainly_up_to(
-        small: u64,
+    /// `None` if there are more than about `most` positions.
+    pub fn explore(
         machine: &Arc<Machine>,
         starts: &Starts,
+        most: Option<u64>,
         limits: &Limits,
-    ) -> Result<Self, Stop> {
-        let budget = &limits.budget;
-        let most = limits.positions.unwrap_or(u64::MAX);
-        let (seeds, listed) = match starts {
-            Starts::These(positions) => (Seeds::these(&machine.layout, positions), Some(&positions[..])),
-            Starts::All => (Seeds::all(machine, budget)?, None),
-        };
-        let mut effort = Effort::Nothing;
-        let mut symmetry = Symmetry::default();
-        let mut ranking = Ranking::default();
-        let mut sample = Vec::new();
-        let mut guesses = 0;
-        let (mut layers, counts) = loop {
-            let bound = if effort == Effort::Nothing { small.min(most) } else { most };
-            match Explorer::new(machine, &symmetry, &ranking, bound, budget).explore(&seeds) {
-                Ok(found) => break found,
-                Err(Halt::Stop(stop)) => return Err(stop),
-                Err(Halt::TooMany) if bound == most => {
-                    return Err(Error::limit(format!("there are more than {most} positions")).into());
-                }
-                Err(Halt::TooMany) => {
-                    effort = if limits.symmetry { Effort::LayersAndSymmetry } else { Effort::Layers };
-                    if limits.symmetry {
-                        symmetry = Symmetry::prove(machine, listed, budget)?;
-                    }
-                    sample = ranking::sample(machine, &symmetry, seeds.sample(machine.layout.words, 64), budget)?;
-                }
-                Err(Halt::Descent(change)) => sample.push(change),
-            }
-            guesses += 1;
-            ranking = if guesses <= LAYER_GUESSES { Ranking::guess(machine, &sample) } else { Ranking::default() };
-        };
-        let mut layer_of = vec![NO_LAYER; ranking.ranks];
-        (0..).zip(&layers).for_each(|(index, layer)| layer_of[layer.rank as usize] = index);
-        layers.iter_mut().flat_map(|layer| &mut layer.targets).for_each(|target| *target = layer_of[*target] as usize);
-        let (machine, budget, scramble) = (Arc::clone(machine), budget.clone(), Scramble::new(&machine.layout));
-        Ok(Self { machine, budget, symmetry, layers, scramble, ranking, layer_of, counts, effort })
+    ) -> Result<Option<Self>, Stop> {
+        match Glance::take(SMALL_GAME, machine, starts, limits)? {
+            Glance::Whole(space) => Ok(Some(space)),
+            Glance::Larger(scheme) => scheme.explore(most, &|| Ok(())),
+        }
     }
 
     pub fn positions(&self) -> u64 {
@@ -195,38 +147,26 @@ impl Space {
     }
 
     /// How the space is stored and why, a sentence each.
-    pub fn strategy(&self) -> Vec<String> {
-        let order = self.symmetry.order();
+    pub fn strategy(&self) -> [String; 2] {
         let layers = self.layers.len();
         let stored: usize = self.layers.iter().map(Layer::len).sum();
-        let exchange = if self.symmetry.exchanges_players() { ", with exchange of the players," } else { "" };
-        let symmetry = match self.effort {
-            Effort::Nothing => {
-                format!("With at most {SMALL_GAME} positions, the game needs neither symmetry nor layers.")
-            }
-            Effort::Layers => "Symmetry is switched off.".to_owned(),
-            _ if order == 1 => "No symmetry was proved to keep both the rules and the starts.".to_owned(),
-            Effort::LayersAndSymmetry => format!(
-                "A symmetry group of order {order}{exchange} keeps the rules and the starts, so {stored} positions stand for {}.",
-                self.positions()
-            ),
-        };
-        let cyclic = self.layers.iter().enumerate().filter(|(index, layer)| layer.targets.contains(index)).count();
-        let layering = match (layers, cyclic) {
+        let layering = match (layers, self.cyclic_layers()) {
             (0 | 1, _) => {
                 "No count of slots moves only one way, so retrograde analysis takes all positions together.".to_owned()
             }
             (_, 0) => {
                 format!("A count of slots moves one way with every move, so {layers} layers are solved last first.")
             }
-            _ => format!(
+            (_, cyclic) => format!(
                 "A count of slots only moves one way, which gives {layers} layers; retrograde analysis is needed in {cyclic}."
             ),
         };
-        [self.machine.description(), symmetry]
-            .into_iter()
-            .chain((self.effort != Effort::Nothing).then_some(layering))
-            .collect()
+        [format!("{stored} stored positions stand for {}.", self.positions()), layering]
+    }
+
+    /// How many layers have moves that stay inside them.
+    pub fn cyclic_layers(&self) -> usize {
+        self.layers.iter().enumerate().filter(|(index, layer)| layer.targets.contains(index)).count()
     }
 }
 

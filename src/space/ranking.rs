@@ -26,6 +26,7 @@ const COUNTED_CODES: u32 = 16;
 const SINGLE_SLOTS: usize = 128;
 
 /// A move, as the slots that it changes, with their codes before and after.
+#[derive(Clone)]
 pub(super) struct Change(Vec<(SlotId, Code, Code)>);
 
 impl Change {
@@ -188,6 +189,18 @@ impl Ranking {
             }
             _ => self.parts.push(Part::Table { start: at, weights: next.to_vec() }),
         }
+    }
+
+    pub fn is_raised_by(&self, change: &Change, machine: &Machine) -> bool {
+        let layout = &machine.layout;
+        let mut keys = vec![0; 2 * layout.words];
+        for &(slot, old, new) in &change.0 {
+            layout.fill(&mut keys[..layout.words], slot, old);
+            layout.fill(&mut keys[layout.words..], slot, new);
+        }
+        let mut ranks = Vec::new();
+        self.rank(machine.kernels, layout, &keys, &mut ranks);
+        ranks[1] > ranks[0]
     }
 
     /// Replaces `ranks` by those of the keys.

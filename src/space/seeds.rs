@@ -70,7 +70,11 @@ impl Seeds {
 
     /// Some of the keys, from all over.
     pub fn sample(&self, words: usize, count: usize) -> Vec<u64> {
-        let mut random = fastrand::Rng::with_seed(0);
+        self.draw(words, count, &mut fastrand::Rng::with_seed(0))
+    }
+
+    /// So many keys, of which some may be the same.
+    pub fn draw(&self, words: usize, count: usize, random: &mut fastrand::Rng) -> Vec<u64> {
         let mut sample = Vec::new();
         for _ in 0..count {
             let Some((prefix, endings)) = random.choice(&self.prefixes) else { break };

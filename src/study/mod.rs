@@ -3,6 +3,8 @@
 pub(crate) mod catalogue;
 pub(crate) mod check;
 pub(crate) mod compare;
+pub(crate) mod each;
+pub(crate) mod proof;
 pub(crate) mod puzzle;
 pub(crate) mod scene;
 pub(crate) mod stable;

@@ -1,13 +1,11 @@
 //! What `solve` and `compare` say about a game.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
 use crate::error::Result;
-use crate::game::Game;
-use crate::game::Region;
-use crate::game::{Rated, Worth};
+use crate::game::{Game, Rated, Region, Worth};
 use crate::ground::Position;
+use crate::rules::Move;
 use crate::solve::{Outcome, Verdict};
 
 /// Which positions are counted.
@@ -32,6 +30,18 @@ pub(crate) struct Tally {
 }
 
 impl Tally {
+    /// Of the region that [`Game::counted_region`] gives for this position.
+    pub fn of(game: &Game, at: &Position, region: &Region) -> Result<Self> {
+        let scope = match at == game.start() {
+            _ if game.takes_all() => Scope::All,
+            true => Scope::Reachable,
+            false => Scope::Onwards,
+        };
+        let space = &region.space;
+        let verdicts = region.outcomes()?.histogram().clone();
+        Ok(Self { scope, positions: space.positions(), moves: space.moves(), ended: space.ended(), verdicts })
+    }
+
     pub fn count(&self, outcome: Outcome) -> u64 {
         self.with(outcome).map(|(_, count)| count).sum()
     }
@@ -53,30 +63,13 @@ pub(crate) struct Summary {
     pub tally: Option<Tally>,
     /// Best first.
     pub options: Vec<Rated>,
+    /// The moves of a large game whose results would have taken too long.
+    pub unrated: Vec<Move>,
 }
 
-impl Game {
-    /// Counts the whole game at its start or under `all`, and elsewhere only what can follow the position.
-    pub fn tally(&self, at: &Position) -> Result<Tally> {
-        let (scope, region) = self.counted_region(at)?;
-        let space = &region.space;
-        let verdicts = region.outcomes()?.histogram().clone();
-        Ok(Tally { scope, positions: space.positions(), moves: space.moves(), ended: space.ended(), verdicts })
-    }
-
-    pub(super) fn counted_region(&self, at: &Position) -> Result<(Scope, Arc<Region>)> {
-        Ok(if self.takes_all() {
-            (Scope::All, Arc::clone(self.whole(None)?))
-        } else if at == self.start() {
-            (Scope::Reachable, Arc::clone(self.whole(None)?))
-        } else {
-            (Scope::Onwards, self.region_from(at, None)?)
-        })
-    }
-
-    pub fn summary(&self, at: &Position) -> Result<Summary> {
-        let is_counted = self.takes_all() || !self.has_theory(at)? || self.is_listed(at)?;
-        let tally = is_counted.then(|| self.tally(at)).transpose()?;
-        Ok(Summary { worth: self.worth(at)?, tally, options: self.rated(at)? })
+impl Summary {
+    pub fn of(game: &Game, at: &Position, counted: Option<&Region>) -> Result<Self> {
+        let tally = counted.map(|region| Tally::of(game, at, region)).transpose()?;
+        Ok(Self { worth: game.worth(at)?, tally, options: game.rated(at)?, unrated: Vec::new() })
     }
 }

@@ -1,5 +1,7 @@
 //! A solved game written out position by position, with its moves by name.
 
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
@@ -10,11 +12,11 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use crate::backend::Stop;
 use crate::cgt::{Dyadic, Grundy};
 use crate::error::{Error, ErrorKind, Result};
-use crate::game::{Game, Lazy};
+use crate::game::{Game, Lazy, Region};
 use crate::ground::{Play, Position, Referee};
 use crate::rules::{Call, Move, Playbook};
 use crate::solve::loopy_grundy::GrundyValues;
-use crate::solve::{Margins, Outcomes, Verdict};
+use crate::solve::{Margins, Outcome, Outcomes, Verdict};
 use crate::space::{Limits, PositionGraph, Space, Starts};
 
 /// How many positions are named at once, on all threads.
@@ -23,9 +25,9 @@ const BATCH: usize = 4096;
 /// A set of positions that no move leaves, solved.
 pub(crate) struct Tablebase {
     pub game: Game,
-    pub space: Arc<Space>,
-    pub outcomes: Arc<Outcomes>,
-    margins: Option<Margins>,
+    region: Arc<Region>,
+    space: Arc<Space>,
+    outcomes: Arc<Outcomes>,
     grundy: Lazy<(PositionGraph, GrundyValues)>,
 }
 
@@ -49,26 +51,15 @@ pub(crate) struct Uses {
 impl Tablebase {
     /// The whole game, or what can follow from one position.
     pub fn of(game: &Game, from: Option<&Position>) -> Result<Self> {
-        let Some(from) = from else { return Self::new(game, game.space()?, game.outcomes()?) };
-        Self::explore(game, std::slice::from_ref(from), None)
+        Self::new(game, game.region(from)?)
     }
 
     /// The same, unless that is more than `most` positions.
     pub fn within(game: &Game, from: Option<&Position>, most: u64) -> Result<Option<Self>> {
+        game.require_listing("go through all the positions")?;
         // The search counts roughly, so it is given some slack.
-        let explored = match from {
-            None if game.ground()?.is_some() => match game.space_within(2 * most)? {
-                Some(space) if space.positions() <= most => Self::of(game, None),
-                _ => return Ok(None),
-            },
-            None if game.takes_all() => Self::of(game, None),
-            None => Self::explore(game, game.starts(), Some(2 * most)),
-            Some(from) => Self::explore(game, std::slice::from_ref(from), Some(2 * most)),
-        };
-        match explored {
-            Err(error) if error.kind() == ErrorKind::Limit => Ok(None),
-            explored => Ok(Some(explored?).filter(|table| table.space.positions() <= most)),
-        }
+        let region = game.region_within(from, 2 * most)?.filter(|region| region.space.positions() <= most);
+        region.map(|region| Self::new(game, region)).transpose()
     }
 
     /// With the positions of other rules added, as far as they are positions here. `None` if that adds nothing, passes
@@ -86,8 +77,9 @@ impl Tablebase {
         starts.extend(self.positions()?);
         starts.sort_unstable();
         starts.dedup();
-        match Space::explore(self.game.machine()?, &Starts::These(starts), &self.limits(most)) {
-            Ok(space) if space.positions() <= most => Self::solve(&self.game, space).map(Some),
+        let limits = Limits { budget: self.game.budget().clone(), symmetry: false };
+        match Space::explore(self.game.machine()?, &Starts::These(starts), Some(most), &limits) {
+            Ok(Some(space)) if space.positions() <= most => Self::new(&self.game, Region::new(space)).map(Some),
             Err(Stop::Error(error)) if error.kind() == ErrorKind::Interrupted => Err(error),
             _ => Ok(None),
         }
@@ -103,25 +95,21 @@ impl Tablebase {
             && (0..slots).all(same)
     }
 
-    fn limits(&self, most: u64) -> Limits {
-        Limits { budget: self.game.budget().clone(), symmetry: false, positions: Some(most) }
+    fn new(game: &Game, region: Arc<Region>) -> Result<Self> {
+        let space = Arc::clone(&region.space);
+        let outcomes = Arc::clone(region.outcomes()?);
+        // Worked out here, or every thread would set about it.
+        game.is_scored().then(|| region.paced_margins()).transpose()?;
+        Ok(Self { game: game.clone(), region, space, outcomes, grundy: Lazy::default() })
     }
 
-    fn explore(game: &Game, starts: &[Position], most: Option<u64>) -> Result<Self> {
-        let limits = Limits { budget: game.budget().clone(), symmetry: game.context().symmetry, positions: most };
-        let space = Space::explore(game.machine()?, &Starts::These(starts.to_vec()), &limits);
-        Self::solve(game, space.map_err(|stop| game.explain_from(starts, stop))?)
+    pub fn move_count(&self) -> u64 {
+        self.space.moves()
     }
 
-    fn solve(game: &Game, space: Space) -> Result<Self> {
-        let space = Arc::new(space);
-        let outcomes = Arc::new(Outcomes::solve(&space)?);
-        Self::new(game, space, outcomes)
-    }
-
-    fn new(game: &Game, space: Arc<Space>, outcomes: Arc<Outcomes>) -> Result<Self> {
-        let margins = game.is_scored().then(|| Margins::solve(&space)).transpose()?;
-        Ok(Self { game: game.clone(), space, outcomes, margins, grundy: Lazy::default() })
+    /// How many positions have each verdict.
+    pub fn histogram(&self) -> &BTreeMap<Verdict, u64> {
+        self.outcomes.histogram()
     }
 
     /// In order.
@@ -156,7 +144,16 @@ impl Tablebase {
     }
 
     pub fn margin(&self, position: &Position) -> Option<Dyadic> {
-        self.margins.as_ref()?.margin(position)
+        self.margins()?.margin(position)
+    }
+
+    /// The moves that collecting the margin takes, where play may loop; otherwise 0.
+    pub fn pace(&self, position: &Position) -> u32 {
+        self.margins().and_then(|margins| margins.pace(position)).unwrap_or(0)
+    }
+
+    fn margins(&self) -> Option<&Margins> {
+        self.game.is_scored().then(|| self.region.paced_margins().ok())?
     }
 
     fn unsolved(&self, position: &Position) -> Error {
@@ -199,7 +196,9 @@ impl Tablebase {
         for option in if is_settled { Vec::new() } else { playbook.options(&position)? } {
             let again = option.again || is_puzzle;
             let margin = self.margin(&option.position).map(|margin| if again { margin } else { -&margin });
-            let merit = (margin, self.verdict(&option.position)?.before(again).merit());
+            // Whoever is to gain has to bring the end nearer, since endless play scores nothing.
+            let pace = if verdict.outcome() == Outcome::Won { self.pace(&option.position) } else { 0 };
+            let merit = (margin, Reverse(pace), self.verdict(&option.position)?.before(again).merit());
             if best.as_ref().is_none_or(|(most, _)| merit > *most) {
                 best = Some((merit, option.call));
             }

@@ -1,7 +1,7 @@
 // The page that `explore` writes, in headless Chromium. Every test also fails on a console error or a request.
 
 import assert from "node:assert/strict";
-import { statSync } from "node:fs";
+import { statSync, writeFileSync } from "node:fs";
 import { after, test } from "node:test";
 import { pathToFileURL } from "node:url";
 
@@ -64,6 +64,22 @@ test("Three Men's Morris is played to a win by clicking", () =>
     await page.click("#best");
     assert.equal(await status(page), "X has won.");
   }));
+
+test("the best move collects a margin that waiting would only keep", () => {
+  writeFileSync(
+    path("cycle.game"),
+    `players X, O
+     state stage: 0..5 = 0
+     move wait { require stage == 0 or mover == O }
+     move walk { require mover == X and stage < 4; stage += 1 }
+     move settle { require mover == X and stage == 0; stage = 5 }
+     score (if stage == 4 then 5 else 1) * (if mover == X then 1 else -1) when stage >= 4`,
+  );
+  return onPage(["cycle.game"], async (page) => {
+    for (let moves = 0; moves < 7; moves++) await page.click("#best");
+    assert.equal(await position(page), "4 O");
+  });
+});
 
 test("the solver takes the other side while the answers are hidden", () =>
   onPage(["three-mens-morris"], async (page) => {

@@ -109,10 +109,14 @@ fn the_table_comes_as_markdown_latex_and_csv() {
 }
 
 #[test]
-fn a_variant_that_is_too_large_is_left_out() {
+fn a_variant_that_is_too_large_to_list_is_solved_otherwise_or_left_out() {
     let rules = "players impartial\nparam n = 2\nstate lit[1..n]: bool = true\nmove douse(i in 1..n) { require lit[i]; lit[i] = false }\n\
                  variant huge { param n = 70 }\nvariant odd { param n = 3 }";
-    let run = torere(["compare", "g.game", "--memory", "48M", "--no-symmetry"]).file("g.game", rules).exits(3);
+    let run = torere(["compare", "g.game", "--memory", "48M", "--no-symmetry"]).file("g.game", rules).stdout();
+    // Seventy moves are always played, so the first player loses.
+    assert!(run.contains("mover loses in 2  mover loses") && run.contains("not both listed"), "{run}");
+    let listing = ["compare", "g.game", "--memory", "48M", "--no-symmetry", "--method", "list"];
+    let run = torere(listing).file("g.game", rules).exits(3);
     assert!(run.stdout.contains("odd against base") && run.stderr.contains("`huge` is left out"), "{}", run.stderr);
 }
 

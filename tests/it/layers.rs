@@ -30,6 +30,12 @@ const LAYERS: &[&[&str]] = &[
 /// The solvers see only ground rules, so that they can know no game by its text.
 const FORBIDDEN: &[(&str, &str)] = &[("space", "rules"), ("space", "syntax"), ("solve", "rules"), ("solve", "syntax")];
 
+/// What faces the user reaches the solvers only through `game` and `study`.
+const FRONT: &[&str] = &["api", "cli", "repl", "report"];
+const ENGINE: &[&str] = &["backend", "space", "solve", "search"];
+/// A game hands these to its studies, and they would let the engine in without an import.
+const BACK_DOORS: &[&str] = &[".machine()", ".space()", ".space.", ".outcomes()", ".region("];
+
 /// Every file in a folder of the project, at any depth, in order.
 pub fn files_under(folder: &str) -> Vec<PathBuf> {
     let mut files = Vec::new();
@@ -88,9 +94,15 @@ fn imports_go_only_downwards() {
         let text = fs::read_to_string(&file).unwrap();
         let code = text.split("#[cfg(test)]\nmod tests {").next().unwrap();
         let code: Vec<_> = code.lines().filter(|line| !line.trim_start().starts_with("//")).collect();
-        for import in imports(&code.join("\n")) {
+        let code = code.join("\n");
+        let is_front = FRONT.contains(&module);
+        for door in BACK_DOORS.iter().filter(|&door| is_front && code.contains(door)) {
+            upwards.push(format!("{} calls {door}", file.display()));
+        }
+        for import in imports(&code) {
+            let is_forbidden = FORBIDDEN.contains(&(module, import)) || is_front && ENGINE.contains(&import);
             let below = layer(import).is_none_or(|theirs| theirs < own);
-            if import != module && (!below || FORBIDDEN.contains(&(module, import))) {
+            if import != module && (!below || is_forbidden) {
                 upwards.push(format!("{} imports {import}", file.display()));
             }
         }

@@ -16,7 +16,7 @@ use crate::rules::front::Rulebook;
 use crate::rules::random::{Recipe, rule_file};
 use crate::solve::{Depths, Margins, Outcomes, Solutions};
 use crate::source::Source;
-use crate::space::{self, Limits, Space, Starts};
+use crate::space::{self, Glance, Limits, Space, Starts};
 
 /// Kernels (none for the evaluator), symmetry and threads. Symmetry and layers are looked for however small the game.
 const STRATEGIES: [(Option<Kernels>, bool, usize); 4] = [
@@ -72,9 +72,13 @@ fn agrees(game: &Game, all: bool, most: usize) -> Option<Covered> {
             _ if plain.as_ref().is_some_and(|plain| plain.positions.len() > 300) => continue,
             _ => Machine::slow(game.shared_rules()),
         });
-        let limits = Limits { budget: Budget::default(), symmetry, positions: None };
+        let limits = Limits { budget: Budget::default(), symmetry };
+        let explore = || match Glance::take(0, &machine, &starts, &limits)? {
+            Glance::Whole(space) => Ok(space),
+            Glance::Larger(scheme) => scheme.explore(None, &|| Ok(())).map(Option::unwrap),
+        };
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-        pool.install(|| match (Space::explore_plainly_up_to(0, &machine, &starts, &limits), &plain) {
+        pool.install(|| match (explore(), &plain) {
             (Ok(space), Some(plain)) => {
                 covered.symmetry = covered.symmetry.max(space.symmetry.order());
                 covered.layers |= space.layers.len() > 1;

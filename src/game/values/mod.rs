@@ -1,4 +1,4 @@
-//! Grundy values and canonical forms, and outcomes by way of them.
+//! Grundy values and canonical forms.
 
 #[cfg(test)]
 mod tests;
@@ -6,20 +6,17 @@ mod tests;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 
-use super::Game;
+use super::{Game, Region, Tried};
 use crate::backend::Stop;
 use crate::cgt::{Form, Grundy};
 use crate::error::{Error, ErrorKind, Result};
 use crate::ground::{Play, Position, Referee, SlotId};
 use crate::lock::locked;
 use crate::rules::Rules;
-use crate::solve::Outcome;
 use crate::solve::loopy_grundy::GrundyValues;
-use crate::solve::sums::{Halt, Invariants, Part, Sums};
+use crate::solve::sums::{Halt, Invariants, Part, Splitting, Sums};
 use crate::space::PositionGraph;
 
-/// The moves that the listing engine tries in a fraction of a second.
-const QUICK_LISTING: u64 = 100_000_000;
 /// What a report may spend on a value that it does not need for the outcome: a few tenths of a second.
 const REPORT_ALLOWANCE: u64 = 10_000_000;
 /// The most positions that a report lists for the sake of a Grundy value.
@@ -29,12 +26,14 @@ const REPORT_POSITIONS: u64 = 1_000_000;
 pub(crate) struct Values {
     /// With invariants ignored, and with them checked.
     sums: [Mutex<Option<Sums>>; 2],
+    /// For values under `--method list`.
+    unsplit: Mutex<Option<Sums>>,
     /// The last position graph that Grundy values were read from.
     listed: Mutex<Option<Arc<(PositionGraph, GrundyValues)>>>,
     /// Whether sums have met a loop or a fault, so that only a list of the positions can answer.
     needs_listing: AtomicBool,
-    /// Whether outcomes are found by sums, once that is settled.
-    by_sums: Mutex<Option<bool>>,
+    /// When sums split, as judged at the last position where that was asked.
+    splitting: Mutex<Option<(Position, Splitting)>>,
 }
 
 #[derive(Clone, Debug)]
@@ -56,14 +55,26 @@ pub(crate) fn grundy(game: &Game, at: &Position) -> Result<Grundy> {
             .advise("ask `value` for the canonical form, or declare `players impartial`"));
     }
     require_normal_play(game, "grundy")?;
-    match attempt(game, at, None, Sums::nimber)? {
-        Some(nimber) => Ok(nimber.into()),
-        None => listed_grundy(game, at),
-    }
+    game.answer(at, at)
 }
 
 pub(crate) fn value(game: &Game, at: &Position) -> Result<Form> {
     require_normal_play(game, "value")?;
+    game.answer(at, at)
+}
+
+/// With each position as one component.
+pub(super) fn listed_value(game: &Game, at: &Position) -> Result<Form> {
+    let mut kept = locked(&game.values().unsplit);
+    let sums = match &mut *kept {
+        Some(sums) => sums,
+        none => none.insert(plain_sums(game, Invariants::Ignored)?),
+    };
+    let form = sums.parts(&at.slots).map_err(Halt::Error).and_then(|parts| sums.form(&parts));
+    form.map_err(|halt| valueless(game, at, Some(halt)))
+}
+
+pub(super) fn summed_value(game: &Game, at: &Position) -> Result<Form> {
     let form = |sums: &mut Sums| {
         let parts = sums.parts(&at.slots)?;
         sums.form(&parts)
@@ -73,7 +84,11 @@ pub(crate) fn value(game: &Game, at: &Position) -> Result<Form> {
         Err(Halt::Fault(None)) => form(&mut plain_sums(game, Invariants::Ignored)?).err(),
         Err(halt) => Some(halt),
     };
-    Err(match halt {
+    Err(valueless(game, at, halt))
+}
+
+fn valueless(game: &Game, at: &Position, halt: Option<Halt>) -> Error {
+    match halt {
         Some(Halt::Error(error)) => error,
         Some(Halt::Loop) if game.play() == Play::Impartial => {
             Error::input("`value` needs a game without loops, and play here can go on for ever")
@@ -83,16 +98,39 @@ pub(crate) fn value(game: &Game, at: &Position) -> Result<Form> {
             .advise("for a value, either player may move twice running; `outcome` allows loops"),
         Some(Halt::Fault(Some(position))) => explain_fault(game, at, position),
         Some(Halt::Fault(None) | Halt::Spent) | None => game.explain(Stop::Fault(at.clone())),
-    })
+    }
 }
 
-/// `None` where sums do not apply, or a list of the positions is expected to be quicker.
-pub(crate) fn outcome_by_sums(game: &Game, at: &Position) -> Result<Option<Outcome>> {
-    if !sums_pay(game, at)? {
-        return Ok(None);
+/// When play from this position is seen to fall into sums.
+pub(super) fn splitting(game: &Game, at: &Position) -> Result<Splitting> {
+    if !is_normal_play(game) || game.values().needs_listing.load(Relaxed) || game.ground()?.is_none() {
+        return Ok(Splitting::Never);
     }
-    let wins = attempt(game, at, None, |sums, parts| sums.wins(parts, at.mover))?;
-    Ok(wins.map(|wins| if wins { Outcome::Won } else { Outcome::Lost }))
+    if let Some((_, known)) = locked(&game.values().splitting).as_ref().filter(|(judged, _)| judged == at) {
+        return Ok(*known);
+    }
+    let splitting = with_sums::<_, Error>(game, Invariants::Checked, |sums| {
+        // The search for a nimber leaves out so much that it pays even where the splits come late.
+        Ok(match sums.splitting(&at.slots)? {
+            Splitting::Late if sums.is_placement() && game.play() == Play::Impartial => Splitting::Early,
+            Splitting::Never if sums.is_placement() => Splitting::Late,
+            splitting => splitting,
+        })
+    })?;
+    *locked(&game.values().splitting) = Some((at.clone(), splitting));
+    Ok(splitting)
+}
+
+pub(super) fn is_placement(game: &Game) -> Result<bool> {
+    with_sums(game, Invariants::Checked, |sums| Ok(sums.is_placement()))
+}
+
+/// Forgets every component.
+pub(super) fn release(game: &Game) {
+    // Sums that are in use on another thread are not unfinished work.
+    for mut sums in game.values().sums.iter().filter_map(|sums| sums.try_lock().ok()) {
+        *sums = None;
+    }
 }
 
 /// For a report: `None` if the position has no value, or one that would take long to find.
@@ -109,19 +147,20 @@ pub(crate) fn breakdown(game: &Game, at: &Position) -> Result<Option<Breakdown>>
         let components = parts.iter().map(component).collect::<Result<_, Halt>>()?;
         Ok(Breakdown { value: value(parts)?, components })
     };
-    // Where sums give the outcome, the value is of the same order of work.
-    let allowance = REPORT_ALLOWANCE * if *locked(&game.values().by_sums) == Some(true) { 40 } else { 1 };
-    let has_loops = || game.play() == Play::Impartial && game.values().needs_listing.load(Relaxed);
-    let found = attempt(game, at, Some(allowance), solve).and_then(|found| match found {
-        None if has_loops() && game.known_region(at).is_some_and(|it| it.space.positions() <= REPORT_POSITIONS) => {
-            Ok(Some(Breakdown { value: GameValue::Grundy(listed_grundy(game, at)?), components: Vec::new() }))
+    let allowance = REPORT_ALLOWANCE * if game.is_value_wanted(at)? { 40 } else { 1 };
+    let small = || game.known_region(at).filter(|region| region.space.positions() <= REPORT_POSITIONS);
+    let found = attempt(game, at, Some(allowance), solve).and_then(|found| match (found, small()) {
+        (Tried::Unable(_), Some(region)) if game.play() == Play::Impartial => {
+            let grundy = listed_grundy(game, &region, at)?;
+            Ok(grundy.map(|grundy| Breakdown { value: GameValue::Grundy(grundy), components: Vec::new() }))
         }
-        found => Ok(found),
+        (found, _) => Ok(found.answered()),
     });
+    // The rest of the report stands without a value that does not fit in memory.
     found.or_else(|error| if error.kind() == ErrorKind::Limit { Ok(None) } else { Err(error) })
 }
 
-fn is_normal_play(game: &Game) -> bool {
+pub(super) fn is_normal_play(game: &Game) -> bool {
     !game.is_puzzle() && game.rules().abnormal_play().is_none()
 }
 
@@ -136,59 +175,29 @@ fn require_normal_play(game: &Game, query: &str) -> Result<()> {
         .advise(format!("see line {line} of {}; `outcome` applies to any two-player game", span.source.name)))
 }
 
-/// Settles how outcomes are found. A position listed costs a hundredth of a component solved, so sums have to save much.
-fn sums_pay(game: &Game, at: &Position) -> Result<bool> {
-    if let Some(settled) = *locked(&game.values().by_sums) {
-        return Ok(settled);
-    }
-    let ground = if is_normal_play(game) { game.ground()? } else { None };
-    let mut pays = false;
-    if let Some(ground) = ground {
-        let look =
-            |sums: &mut Sums| Ok((sums.is_placement(), sums.parts(&at.slots)?.len() > 1, sums.splits(&at.slots)?));
-        let moves: usize = ground.sides.iter().map(|side| side.moves.len()).sum();
-        let quick = QUICK_LISTING / (moves as u64 + 50);
-        let worth_listing = match with_sums::<_, Error>(game, Invariants::Checked, look) {
-            Ok((true, _, true) | (_, true, _)) if game.play() == Play::Impartial => Some(0),
-            Ok((true, ..) | (_, true, _)) => Some(quick),
-            Ok((false, false, true)) => Some(200 * quick),
-            Err(error) if error.kind() == ErrorKind::Interrupted => return Err(error),
-            Ok((false, false, false)) | Err(_) => None,
-        };
-        if let Some(most) = worth_listing {
-            if most > 0 && game.solve_within(at, most)? {
-                return Ok(false);
-            }
-            pays = true;
-        }
-    }
-    *locked(&game.values().by_sums) = Some(pays);
-    Ok(pays)
-}
-
-/// Asks the sums about a position. `None` if they spend their allowance, or have ever met a loop or a fault.
-fn attempt<T>(
+/// Asks the sums about a position, with an allowance of steps. They are unable once they have met a loop or a fault.
+pub(super) fn attempt<T>(
     game: &Game,
     at: &Position,
     allowance: Option<u64>,
     ask: impl FnOnce(&mut Sums, &[Part]) -> Result<T, Halt>,
-) -> Result<Option<T>> {
+) -> Result<Tried<T>> {
+    let unable = || Ok(Tried::Unable(Error::input("play can loop or the rules can fail")));
     if game.values().needs_listing.load(Relaxed) {
-        return Ok(None);
+        return unable();
     }
     let answer = with_sums(game, Invariants::Checked, |sums| {
         let parts = sums.parts(&at.slots)?;
         sums.within(allowance, |sums| ask(sums, &parts))
     });
     match answer {
-        Ok(answer) => Ok(Some(answer)),
+        Ok(answer) => Ok(Tried::Answered(answer)),
         Err(Halt::Error(error)) => Err(error),
-        Err(Halt::Spent) => Ok(None),
+        Err(Halt::Spent) => Ok(Tried::OutOfAllowance),
         Err(Halt::Loop | Halt::Fault(_)) => {
-            game.context().explain(|| "sums do not apply, since play can loop or the rules can fail".into());
             game.values().needs_listing.store(true, Relaxed);
             *locked(&game.values().sums[usize::from(!game.program().invariants.is_empty())]) = None;
-            Ok(None)
+            unable()
         }
     }
 }
@@ -227,17 +236,17 @@ fn plain_sums(game: &Game, invariants: Invariants) -> Result<Sums> {
 }
 
 /// The generalised value, from the graph of the positions.
-fn listed_grundy(game: &Game, at: &Position) -> Result<Grundy> {
+pub(super) fn listed_grundy(game: &Game, region: &Region, at: &Position) -> Result<Option<Grundy>> {
     let read = |(graph, values): &(PositionGraph, GrundyValues)| Some(values.of(&graph.arcs, graph.vertex(at)?));
     let known = locked(&game.values().listed).clone();
     if let Some(value) = known.and_then(|known| read(&known)) {
-        return Ok(value);
+        return Ok(Some(value));
     }
-    let graph = game.region(at)?.space.graph(&|_| true)?;
+    let graph = region.space.graph(&|_| true)?;
     let values = GrundyValues::solve(&graph.arcs, game.budget())?;
     let listed = Arc::new((graph, values));
     *locked(&game.values().listed) = Some(Arc::clone(&listed));
-    read(&listed).ok_or_else(|| Error::input(format!("`{}` is not among the solved positions", game.notation(at))))
+    Ok(read(&listed))
 }
 
 /// The fault may lie where no game played in turn ever goes, and then there is no line of play to show.

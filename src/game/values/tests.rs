@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use fastrand::Rng;
 
-use super::{grundy, listed_grundy, plain_sums, value, with_sums};
+use super::{grundy, plain_sums, value, with_sums};
 use crate::budget::Budget;
 use crate::error::Error;
 use crate::game::{Context, Game, Setup};
@@ -15,9 +15,14 @@ use crate::solve::sums::Invariants;
 use crate::source::Source;
 
 fn load(text: &str) -> Game {
+    load_for(None, text)
+}
+
+fn load_for(method: Option<&'static str>, text: &str) -> Game {
     let rulebook =
         Rulebook::from_source(Source::new("random.game", text)).unwrap_or_else(|error| panic!("{error}\n{text}"));
-    let context = Context::new(Budget::new(Some(u64::MAX)), true);
+    let mut context = Context::new(Budget::new(Some(u64::MAX)), true);
+    context.method = method;
     Game::from_rulebook("random", &rulebook, &Setup::default(), &context)
         .unwrap_or_else(|error| panic!("{error}\n{text}"))
 }
@@ -29,7 +34,7 @@ fn components(game: &Game, at: &Position) -> usize {
 /// Asks for everything that sums can say, at the start and some way into the game.
 fn agrees_with_the_plain_way(text: &str, random: &mut Rng) {
     let game = load(text);
-    let listed = load(text);
+    let listed = load_for(Some("list"), text);
     let mut plain = plain_sums(&game, Invariants::Ignored).unwrap();
     let mut at = game.start().clone();
     for _ in 0..3 {
@@ -38,11 +43,11 @@ fn agrees_with_the_plain_way(text: &str, random: &mut Rng) {
         let place = game.notation(&at);
         assert_eq!(value(&game, &at).ok(), expected, "at {place} in\n{text}");
         if game.play() == Play::Impartial {
-            assert_eq!(grundy(&game, &at).ok(), listed_grundy(&listed, &at).ok(), "at {place} in\n{text}");
+            assert_eq!(grundy(&game, &at).ok(), grundy(&listed, &at).ok(), "at {place} in\n{text}");
         }
-        if let (Some(form), Ok(verdict)) = (expected, listed.verdict(&at)) {
+        if let (Some(form), Ok(outcome)) = (expected, listed.outcome(&at)) {
             let wins = form.outcome_class(game.budget()).unwrap().wins_first(at.mover);
-            assert_eq!(wins, verdict.outcome() == Outcome::Won, "at {place} in\n{text}");
+            assert_eq!(wins, outcome == Outcome::Won, "at {place} in\n{text}");
         }
         let Some(next) = game.options(&at).ok().and_then(|options| random.choice(options)) else { break };
         at = next.position;

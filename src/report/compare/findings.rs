@@ -1,9 +1,9 @@
 //! How two games differ, in sentences.
 
+use crate::game::Outcome;
 use crate::report::phrases;
 use crate::report::words::{counted, grouped, listed};
 use crate::rules::Move;
-use crate::solve::Outcome;
 use crate::study::compare::{Differences, MovesPart, Search, Shared, Side, VerdictsPart};
 
 /// A longer list of moves is cut short.
@@ -33,6 +33,9 @@ pub(super) fn findings(base: &Side, rival: &Side, differences: &Differences) -> 
     let sides = [base, rival];
     let mut findings = vec![match &differences.shared {
         Some(shared) => shared_positions(sides, shared),
+        None if sides.iter().any(|side| side.summary.tally.is_none()) => {
+            Finding::plain("They are not both listed, so they are not compared position by position.")
+        }
         None => Finding::plain("Their boards, state or players differ, so they share no position."),
     }];
     findings
@@ -108,8 +111,11 @@ fn unmatched_moves(sides: [&Side; 2], moves: &[Vec<Move>; 2]) -> Vec<String> {
         .collect()
 }
 
-/// `None` if the same moves win in both.
+/// `None` if the same moves win in both, or not all are known.
 fn winning_moves(sides: [&Side; 2]) -> Option<Finding> {
+    if sides.iter().any(|side| !side.summary.unrated.is_empty()) {
+        return None;
+    }
     let winners = sides.map(|side| {
         let options = side.summary.options.iter().filter(|option| option.worth.outcome == Outcome::Won);
         options.map(|option| option.played.to_string()).collect::<Vec<_>>()

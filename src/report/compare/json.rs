@@ -19,7 +19,7 @@ fn side(side: &Side) -> Result<Json> {
     json.extend(pieces::game(game, &side.at)?);
     json.extend(pieces::worth(game, &summary.worth));
     json.extend(pieces::tally(game, summary.tally.as_ref()));
-    json.insert("options".into(), pieces::options(game, &summary.options));
+    json.insert("options".into(), pieces::all_options(game, &summary.options, &summary.unrated));
     json.insert("measures".into(), pieces::named(&side.measures));
     Ok(json.into())
 }

@@ -11,7 +11,7 @@ use super::style::{STRONG, paint};
 use super::table::{Format, Table, markdown_text};
 use super::words::grouped;
 use crate::error::Result;
-use crate::solve::Outcome;
+use crate::game::Outcome;
 use crate::study::Tally;
 use crate::study::compare::{Comparison, Side};
 
@@ -51,7 +51,10 @@ fn table(comparison: &Comparison, format: Format) -> Table {
     let sides: Vec<&Side> = comparison.sides().collect();
     let mut table = Table::new([""].into_iter().chain(sides.iter().map(|side| &*side.label)));
     let mut row = |name: &str, cell: &dyn Fn(&Side) -> Option<String>| {
-        table.push([name.to_owned()].into_iter().chain(sides.iter().map(|side| cell(side).unwrap_or_default())));
+        // Where no game is listed, the rows of counts would be empty.
+        if sides.iter().any(|side| side.summary.tally.is_some() || cell(side).is_some()) {
+            table.push([name.to_owned()].into_iter().chain(sides.iter().map(|side| cell(side).unwrap_or_default())));
+        }
     };
     let count = |side: &Side, of: &dyn Fn(&Tally) -> Option<u64>| {
         let count = of(side.summary.tally.as_ref()?)?;
@@ -82,6 +85,7 @@ fn table(comparison: &Comparison, format: Format) -> Table {
                 .options
                 .iter()
                 .map(|option| (option.played.to_string(), phrases::result(&side.game, &option.worth)))
+                .chain(side.summary.unrated.iter().map(|played| (played.to_string(), phrases::NOT_SETTLED.into())))
                 .collect()
         })
         .collect();

@@ -46,7 +46,7 @@ impl Edition {
         };
         let table = Tablebase::within(game, from.as_ref(), MOST_POSITIONS)?;
         let table = table.ok_or_else(|| refusal(format!("{} positions", grouped(MOST_POSITIONS))))?;
-        if table.space.moves() > MOST_MOVES {
+        if table.move_count() > MOST_MOVES {
             return Err(refusal(format!("{} moves", grouped(MOST_MOVES))));
         }
         Ok(Self { name, rules, from, table })
@@ -76,7 +76,7 @@ fn join(editions: &[Edition]) -> Result<Vec<Option<Tablebase>>> {
             let mut tables: Vec<_> =
                 editions.iter().zip(&joined).map(|(e, j)| j.as_ref().unwrap_or(&e.table)).collect();
             let own = tables.remove(index);
-            if let Some(larger) = own.joined(&tables, MOST_POSITIONS)?.filter(|t| t.space.moves() <= MOST_MOVES) {
+            if let Some(larger) = own.joined(&tables, MOST_POSITIONS)?.filter(|t| t.move_count() <= MOST_MOVES) {
                 (joined[index], has_grown) = (Some(larger), true);
             }
         }

@@ -16,12 +16,12 @@ use serde_json::{Map, Value as Json, json};
 
 use super::Edition;
 use crate::error::{ErrorKind, Result};
+use crate::game::Verdict;
 use crate::game::values;
 use crate::ground::{Play, Position};
 use crate::report::json::object;
 use crate::report::picture::Stage;
 use crate::rules::Value;
-use crate::solve::Verdict;
 use crate::study::scene::Scene;
 use crate::study::tablebase::{Tablebase, Uses};
 
@@ -94,7 +94,7 @@ fn summary(edition: &Edition, positions: &[Position]) -> Map<String, Json> {
     let mut won = Vec::new();
     let mut lost = Vec::new();
     let mut drawn = 0;
-    for (&verdict, &count) in edition.table.outcomes.histogram() {
+    for (&verdict, &count) in edition.table.histogram() {
         let (counts, distance) = match verdict {
             Verdict::Won(distance) => (&mut won, distance as usize),
             Verdict::Lost(distance) => (&mut lost, distance as usize),
@@ -158,12 +158,11 @@ fn picture(table: &Tablebase, positions: &[Position], moves: &[Uses]) -> Map<Str
     object(json!({ "picture": picture, "slots": slots, "moves": moves.collect::<Json>() }))
 }
 
-/// The distinct margins and values, and which of them each position has.
+/// The distinct margins, paces and values, and which of them each position has.
 fn notes(table: &Tablebase, positions: &[Position]) -> Result<(IndexSet<Json>, Vec<u32>)> {
     let game = &table.game;
     let normal = game.play() == Play::Partizan && game.rules().abnormal_play().is_none();
-    let mut has_forms =
-        normal && positions.len() <= MOST_FORMS && !table.outcomes.histogram().contains_key(&Verdict::Drawn);
+    let mut has_forms = normal && positions.len() <= MOST_FORMS && !table.histogram().contains_key(&Verdict::Drawn);
     let mut notes = IndexSet::new();
     let mut noted = Vec::new();
     for position in positions {
@@ -171,6 +170,7 @@ fn notes(table: &Tablebase, positions: &[Position]) -> Result<(IndexSet<Json>, V
         let mut note = Map::new();
         if let Some(margin) = table.margin(position) {
             note.insert("margin".into(), margin.to_f64().into());
+            note.insert("pace".into(), table.pace(position).into());
         } else if let Some(grundy) = table.grundy(position)? {
             note.insert("value".into(), format!("Grundy value {grundy}").into());
         } else if has_forms {

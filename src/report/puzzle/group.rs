@@ -2,8 +2,8 @@
 
 use super::listed_moves;
 use crate::game::Game;
+use crate::game::Giant;
 use crate::report::words::{counted, grouped, listed};
-use crate::solve::group::Giant;
 use crate::study::puzzle::{GroupFacts, Sequence};
 
 /// How many generators are shown.

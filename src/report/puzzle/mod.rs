@@ -10,9 +10,10 @@ use super::words::{counted, grouped, wrapped};
 use super::{phrases, picture, solve};
 use crate::error::Result;
 use crate::game::Game;
+use crate::game::Region;
+use crate::game::{Outcome, SolutionCount, Verdict};
 use crate::ground::Position;
 use crate::rules::Move;
-use crate::solve::{Outcome, SolutionCount, Verdict};
 use crate::study::Tally;
 use crate::study::puzzle::{Survey, Witness};
 
@@ -21,8 +22,8 @@ const MOST_ROWS: usize = 64;
 /// The length of the longest bar in the chart of distances.
 const BAR: u128 = 40;
 
-pub(crate) fn text(game: &Game, at: &Position) -> Result<String> {
-    let survey = Survey::of(game, at)?;
+pub(crate) fn text(game: &Game, at: &Position, listed: Option<&Region>) -> Result<String> {
+    let survey = Survey::of(game, at, listed)?;
     let mut paragraphs = vec![verdict(game, at, &survey)];
     paragraphs.extend(solution(&survey));
     // With no distances to tell them apart, the moves of a permutation puzzle are all alike.

@@ -11,10 +11,12 @@ pub(crate) use text::{findings_text, verdict_text};
 use super::picture::{Marks, graphs_svg};
 use super::words::{counted, grouped, listed};
 use crate::error::{ErrorKind, Result};
+use crate::game::Outcome;
 use crate::game::{Game, graphs};
 use crate::graph::stable::Breach;
 use crate::graph::{EdgeId, Vertex};
 use crate::ground::Position;
+use crate::study::Tally;
 use crate::study::stable::{Findings, Questions, Subject};
 
 /// `solve` looks at the knots of a drawn part of at most this many positions, in a game of at most `SMALL_GAME`.
@@ -33,9 +35,10 @@ pub(crate) fn at_prompt(game: &Game, at: &Position, graph: Option<&str>) -> Resu
     Ok(findings_text(&subject, &findings))
 }
 
-/// For `solve`: a sentence on the knots of the `drawn` positions, and their sizes. `None` unless they are few.
-pub(crate) fn knots_line(game: &Game, drawn: u64) -> Result<Option<(String, serde_json::Value)>> {
-    if game.is_puzzle() || !(1..=SMALL_DRAWN_PART).contains(&drawn) || game.space()?.positions() > SMALL_GAME {
+/// For `solve`: a sentence on the knots of the drawn positions, and their sizes. `None` unless they are few.
+pub(crate) fn knots_line(game: &Game, whole: &Tally) -> Result<Option<(String, serde_json::Value)>> {
+    let drawn = whole.count(Outcome::Drawn);
+    if game.is_puzzle() || !(1..=SMALL_DRAWN_PART).contains(&drawn) || whole.positions > SMALL_GAME {
         return Ok(None);
     }
     let sizes = match graphs::drawn_part(game) {

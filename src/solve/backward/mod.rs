@@ -12,6 +12,8 @@ use std::hint::select_unpredictable;
 use std::ops::Range;
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
+
 pub(super) use self::merit::Merit;
 use crate::backend::prefetch;
 use crate::budget::Phase;
@@ -177,12 +179,12 @@ impl<'a> Labeller<'a> {
 
     fn count(&mut self, labels: &Packed, len: usize, sweepers: &[Sweeper]) -> Result<()> {
         let order = self.space.symmetry.order() as u64;
-        let state = || ([0u64; COMMON_LABELS], Vec::new());
+        let state = || ([0u64; COMMON_LABELS], FxHashMap::default());
         let threads = in_parallel(stretches(len, 1 << 16), state, |(common, rare), indices| {
             for label in indices.map(|index| labels.get(index)) {
                 match common.get_mut(label as usize) {
                     Some(count) => *count += 1,
-                    None => rare.push((label, 1)),
+                    None => *rare.entry(label).or_insert(0) += 1,
                 }
             }
             Ok::<(), Error>(())

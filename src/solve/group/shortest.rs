@@ -39,10 +39,10 @@ enum Growth {
 }
 
 impl<'a> Search<'a> {
-    pub fn new(moves: &'a Moves, budget: &'a Budget) -> Self {
+    pub fn new(moves: &'a Moves, most: Option<u64>, budget: &'a Budget) -> Self {
         let inverses = moves.steps.iter().map(|step| step.permutation.inverse()).collect();
         let room = MOST_BYTES.min(budget.memory() / 4) / (OVERHEAD + 2 * moves.written.len() as u64);
-        Self { moves, inverses, budget, room: room as usize }
+        Self { moves, inverses, budget, room: room.min(most.unwrap_or(room)) as usize }
     }
 
     /// `None` if no goal is near enough.

@@ -79,11 +79,11 @@ impl PermutationPuzzle {
         Ok(Some(if self.counters_differ() { line.tightened()? } else { line }))
     }
 
-    /// A shortest solution, if a goal is near enough for a search of a second or two.
-    pub fn shortest_solution(&self, position: &Position) -> Result<Option<Line<'_>>> {
+    /// A shortest solution, if a goal is near enough for a search of a second or two, or of `most` arrangements.
+    pub fn shortest_solution(&self, position: &Position, most: Option<u64>) -> Result<Option<Line<'_>>> {
         let Some(from) = self.arrangement(position) else { return Ok(None) };
         let _phase = self.budget.phase("searching for a shortest solution", None);
-        let search = Search::new(&self.moves, &self.budget);
+        let search = Search::new(&self.moves, most, &self.budget);
         let steps = match self.goal.arrangements() {
             Some(goals) => search.between(&from, &goals)?,
             None => search.towards(&from, &|arrangement| self.is_goal(arrangement))?,

@@ -202,7 +202,7 @@ fn random_puzzles_agree_with_a_listing() {
         let verdict = puzzle.solvable(&start).unwrap().map(|verdict| verdict.is_ok());
         seen.insert((has_blank, verdict));
         assert!(verdict.is_none_or(|solvable| solvable == distance.is_some()), "round {round}");
-        let shortest = puzzle.shortest_solution(&start).unwrap();
+        let shortest = puzzle.shortest_solution(&start, None).unwrap();
         assert_eq!(shortest.as_ref().map(Line::len), distance, "round {round}");
         if verdict == Some(true) {
             assert_solves(&ground, &shortest.unwrap(), &start);

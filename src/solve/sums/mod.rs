@@ -23,7 +23,7 @@ use self::nimbers::NimberSearch;
 use self::plain::Plain;
 pub(crate) use self::rules::Invariants;
 use self::rules::SumRules;
-pub(crate) use self::splitter::{Halt, Part};
+pub(crate) use self::splitter::{Halt, Part, Splitting};
 use self::splitter::{Means, Splitter};
 use crate::budget::Budget;
 use crate::cgt::Form;
@@ -68,9 +68,8 @@ impl Sums {
         self.splitter.parts(slots)
     }
 
-    /// Whether play from here is seen to fall into sums.
-    pub fn splits(&mut self, slots: &[Code]) -> Result<bool> {
-        self.splitter.splits(slots)
+    pub fn splitting(&mut self, slots: &[Code]) -> Result<Splitting> {
+        self.splitter.splitting(slots)
     }
 
     pub fn is_placement(&self) -> bool {

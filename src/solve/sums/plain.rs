@@ -6,7 +6,7 @@ use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
 use super::rules::Invariants;
-use super::splitter::{BOTH, ComponentId, Halt, Options, Part, Splitter, room_for_one};
+use super::splitter::{BOTH, ComponentId, Halt, Options, Part, Splitter, Splitting, room_for_one};
 use crate::budget::Budget;
 use crate::error::{Error, ErrorKind, Result};
 use crate::ground::{Code, Play, Position, Referee, SlotId};
@@ -70,8 +70,8 @@ impl Splitter for Plain {
         self.positions.len() as u64 * 1000
     }
 
-    fn splits(&mut self, _: &[Code]) -> Result<bool> {
-        Ok(false)
+    fn splitting(&mut self, _: &[Code]) -> Result<Splitting> {
+        Ok(Splitting::Never)
     }
 
     fn method(&self) -> &'static str {

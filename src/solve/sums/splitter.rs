@@ -43,6 +43,15 @@ impl From<Error> for Halt {
     }
 }
 
+/// When play from a position is seen to fall into sums.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Splitting {
+    Never,
+    /// Only once much of the game has been played.
+    Late,
+    Early,
+}
+
 /// A set of players: bit 0 for Left and bit 1 for Right.
 pub(super) type Players = u8;
 pub(super) const BOTH: Players = 0b11;
@@ -75,8 +84,8 @@ pub(super) trait Splitter: Send {
     /// The work done so far, in steps of some tens of nanoseconds.
     fn effort(&self) -> u64;
 
-    /// Whether play from this position is seen to fall into sums. Only speed depends on it.
-    fn splits(&mut self, slots: &[Code]) -> Result<bool>;
+    /// Only speed depends on it.
+    fn splitting(&mut self, slots: &[Code]) -> Result<Splitting>;
 
     fn method(&self) -> &'static str;
 }

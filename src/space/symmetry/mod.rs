@@ -4,6 +4,8 @@ mod element;
 mod proof;
 mod search;
 
+use std::sync::Arc;
+
 pub(crate) use self::element::Element;
 use crate::backend::{Circuit, Kernels, LANES, Lanes, Layout, Machine, Registers, Tape, Wire};
 use crate::budget::Budget;
@@ -17,8 +19,8 @@ pub(crate) fn symmetries_of_rules(ground: &Ground, budget: &Budget) -> Result<Ve
 }
 
 /// A group that preserves a game's rules and starts.
-#[derive(Default)]
-pub(crate) struct Symmetry(Option<Box<Group>>);
+#[derive(Clone, Default)]
+pub(crate) struct Symmetry(Option<Arc<Group>>);
 
 /// Relabelling a batch that lies on its side mostly just renames registers, so all the work is done by programs.
 struct Group {
@@ -40,7 +42,7 @@ impl Symmetry {
     pub fn prove(machine: &Machine, starts: Option<&[Position]>, budget: &Budget) -> Result<Self> {
         let Some(ground) = machine.ground() else { return Ok(Self::default()) };
         let elements = search::find(ground, starts, machine.layout.bits, budget)?.split_off(1);
-        Ok(Self((!elements.is_empty()).then(|| Box::new(Group::new(elements, &machine.layout, machine.kernels)))))
+        Ok(Self((!elements.is_empty()).then(|| Arc::new(Group::new(elements, &machine.layout, machine.kernels)))))
     }
 
     pub fn order(&self) -> usize {

@@ -109,7 +109,7 @@ fn is_same(a: &Span, b: &Span) -> bool {
 /// `None` if the game is too large to tell.
 fn usage(game: &Game) -> Result<Option<Usage>> {
     match game.ground() {
-        Ok(Some(_)) => game.space_within(MOST_POSITIONS)?.map_or(Ok(None), |space| space.usage()),
+        Ok(Some(_)) => game.region_in_passing(None, MOST_POSITIONS)?.map_or(Ok(None), |whole| whole.space.usage()),
         Err(error) if error.kind() != ErrorKind::Limit => Err(error),
         _ => Ok(None),
     }

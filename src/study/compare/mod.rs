@@ -4,29 +4,36 @@ mod lineup;
 mod parting;
 mod translation;
 
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
 use self::lineup::Contender;
 pub(crate) use self::parting::{MovesPart, Search, VerdictsPart};
 use self::translation::Translation;
 use crate::error::{Error, ErrorKind, Result};
 use crate::game::Context;
 use crate::game::Game;
-use crate::game::Setup;
+use crate::game::{Place, Region, Setup};
 use crate::ground::Position;
 use crate::rules::{Name, Value};
 use crate::solve::contrast::Contrast;
 pub(crate) use crate::solve::contrast::Shared;
 use crate::study::Summary;
 
+/// The first moves of a game that is not listed get this long in all, or else this many times what its verdict took.
+const FOR_MOVES: Duration = Duration::from_secs(5);
+const TIMES_THE_VERDICT: u32 = 8;
+
 pub(crate) struct Comparison {
     pub base: Side,
     pub rivals: Vec<(Side, Differences)>,
-    /// Why each rival that is too large to solve was left out.
+    /// Why each rival that is too large to solve was left out, and why the work stopped early.
     pub left_out: Vec<Error>,
 }
 
 impl Comparison {
     /// Compares a path or bundled game with its rivals. No more than two solved games are held at a time.
-    pub fn of(name: &str, rivals: &[String], setup: &Setup, at: Option<&str>, context: &Context) -> Result<Self> {
+    pub fn of(name: &str, rivals: &[String], setup: &Setup, at: Place, context: &Context) -> Result<Self> {
         let (base, rivals) = lineup::lineup(name, rivals, setup, context)?;
         let mut comparison = Self { base: Side::solve(base, at)?, rivals: Vec::new(), left_out: Vec::new() };
         for rival in rivals {
@@ -39,6 +46,13 @@ impl Comparison {
                 Ok(compared) => comparison.rivals.push(compared),
                 Err(error) if error.kind() == ErrorKind::Limit => {
                     comparison.left_out.push(error.advise(format!("`{label}` is left out of the comparison")));
+                }
+                Err(error) if error.kind() == ErrorKind::Interrupted => {
+                    // Writing out what was compared evaluates params, which must not be stopped in turn.
+                    context.budget.limit_time(None);
+                    context.budget.resume();
+                    comparison.left_out.push(error.advise(format!("the comparison stops short of `{label}`")));
+                    break;
                 }
                 Err(error) => return Err(error.advise(format!("this is in `{label}`"))),
             }
@@ -58,36 +72,55 @@ pub(crate) struct Side {
     pub at: Position,
     pub summary: Summary,
     pub measures: Vec<(Name, Value)>,
+    counted: Option<Arc<Region>>,
 }
 
 impl Side {
-    fn solve(Contender { label, game }: Contender, at: Option<&str>) -> Result<Self> {
-        let at = game.position(at)?;
+    fn solve(Contender { label, game }: Contender, at: Place) -> Result<Self> {
+        let at = game.locate(at)?;
         // Comparing position by position needs them listed, even where sums or groups could do without.
-        game.tally(&at)?;
-        Ok(Self { label, summary: game.summary(&at)?, measures: game.measures(&at)?, game, at })
+        let counted = game.comparable_region(&at)?;
+        let (summary, measures) = match &counted {
+            Some(region) => (Summary::of(&game, &at, Some(region))?, game.measures(&at)?),
+            None => (unlisted(&game, &at)?, game.measures_in_reach(&at)?),
+        };
+        Ok(Self { label, game, at, summary, measures, counted })
     }
 
     /// Frees the memory of the solved game, and keeps what is needed to write about it.
     fn unloaded(self) -> Result<Self> {
-        Ok(Self { game: self.game.with_values(&[])?, ..self })
+        Ok(Self { game: self.game.with_values(&[])?, counted: None, ..self })
     }
 }
 
+fn unlisted(game: &Game, at: &Position) -> Result<Summary> {
+    let begun = Instant::now();
+    let worth = game.worth(at)?;
+    let allowance = FOR_MOVES.max(TIMES_THE_VERDICT * begun.elapsed());
+    let (options, unrated) = game.rated_within(at, Some(allowance), &mut |_| Ok(()))?;
+    Ok(Summary { worth, tally: None, options, unrated: unrated.into_iter().map(|unrated| unrated.played).collect() })
+}
+
 pub(crate) struct Differences {
-    /// `None` if the two have different slots, so that no position of one is a position of the other.
+    /// `None` if the two have different slots, so that no position of one is a position of the other, or if
+    /// either is not listed.
     pub shared: Option<Shared>,
     pub moves: Search<MovesPart>,
     pub verdicts: Search<VerdictsPart>,
 }
 
 fn differences(base: &Side, other: &Side) -> Result<Differences> {
-    let Some(translation) = Translation::between(&base.game, &other.game) else {
+    let translation = Translation::between(&base.game, &other.game);
+    let (Some(ours), Some(theirs)) = (&base.counted, &other.counted) else {
+        let translation = translation.filter(|translation| translation.apply(&base.at).as_ref() == Some(&other.at));
+        let verdicts = Some(parting::near_the_start([base, other]));
+        let (moves, verdicts) = parting::search([base, other], translation.as_ref(), None, verdicts)?;
+        return Ok(Differences { shared: None, moves, verdicts });
+    };
+    let Some(translation) = translation else {
         let (moves, verdicts) = parting::search([base, other], None, None, None)?;
         return Ok(Differences { shared: None, moves, verdicts });
     };
-    let ours = base.game.counted_region(&base.at)?.1;
-    let theirs = other.game.counted_region(&other.at)?.1;
     let translate = |position: &Position| translation.apply(position);
     let contrast = Contrast {
         ours: ours.outcomes()?,

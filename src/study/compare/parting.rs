@@ -7,7 +7,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use super::Side;
 use super::translation::Translation;
 use crate::error::Result;
-use crate::game::Worth;
+use crate::game::{Rated, Worth};
 use crate::ground::{self, Position, Turn};
 use crate::rules::Move;
 
@@ -85,6 +85,24 @@ pub(super) fn search(
         moves.unwrap_or(cleared.map_or(Search::Never, Search::NotWithin)),
         verdicts.unwrap_or(cleared.map_or(Search::Never, Search::NotWithin)),
     ))
+}
+
+/// For games that are not listed, of which only the verdicts and the results of the first moves are known.
+pub(super) fn near_the_start(sides: [&Side; 2]) -> Search<VerdictsPart> {
+    let [ours, theirs] = sides.map(|side| &side.summary);
+    if ours.worth.outcome != theirs.worth.outcome {
+        return Search::Found { line: Vec::new(), difference: VerdictsPart([ours, theirs].map(|it| it.worth.clone())) };
+    }
+    for own in &ours.options {
+        let is_twin = |other: &&Rated| {
+            other.played.again == own.played.again && other.played.to_string() == own.played.to_string()
+        };
+        if let Some(twin) = theirs.options.iter().find(is_twin).filter(|twin| twin.worth.outcome != own.worth.outcome) {
+            let difference = VerdictsPart([sides[0].game.worth_after(own), sides[1].game.worth_after(twin)]);
+            return Search::Found { line: vec![own.played.clone()], difference };
+        }
+    }
+    Search::NotWithin(usize::from(ours.unrated.is_empty() && theirs.unrated.is_empty()))
 }
 
 impl Walk<'_> {

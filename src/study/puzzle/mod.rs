@@ -4,8 +4,8 @@ mod facts;
 
 pub(crate) use self::facts::{GroupFacts, Sequence};
 use crate::error::Result;
-use crate::game::puzzle::{Solution, group, is_listed, plain_solutions, solution_by_group};
-use crate::game::{Game, Rated, Worth};
+use crate::game::puzzle::{Solution, group, plain_solutions, solution};
+use crate::game::{Game, Rated, Region, Worth};
 use crate::ground::Position;
 use crate::rules::{Move, Name, Value};
 use crate::solve::{Outcome, SolutionCount, Verdict};
@@ -38,10 +38,11 @@ pub(crate) struct Witness {
 }
 
 impl Survey {
-    pub fn of(game: &Game, at: &Position) -> Result<Self> {
+    /// The positions are `counted`, or else the group settles which of them can be solved.
+    pub fn of(game: &Game, at: &Position, counted: Option<&Region>) -> Result<Self> {
         let group = group(game, at)?.map(|puzzle| GroupFacts::of(game, &puzzle, at)).transpose()?;
-        let is_listed = game.takes_all() || is_listed(game, at)?;
-        let tally = is_listed.then(|| game.tally(at)).transpose()?;
+        let is_listed = counted.is_some();
+        let tally = counted.map(|region| Tally::of(game, at, region)).transpose()?;
         let worth_of = |position: &Position| {
             if is_listed {
                 game.worth(position)
@@ -55,9 +56,9 @@ impl Survey {
             let line = is_solvable.then(|| game.best_line(at)).transpose()?;
             (line.map(|line| Solution { moves: line.moves, is_shortest: true }), game.rated(at)?)
         } else {
-            let solution = solution_by_group(game, at)?;
+            let solution = solution(game, at)?;
             worth.distance = solution.as_ref().filter(|found| found.is_shortest).map(|found| found.moves.len() as u32);
-            let rated = |played: Move| Ok(Rated { worth: worth_of(&played.position)?, played });
+            let rated = |played: Move| Ok(Rated { worth: worth_of(&played.position)?, played, stalls: false });
             (solution, game.options(at)?.into_iter().map(rated).collect::<Result<_>>()?)
         };
         let solutions = match plain_solutions(game, at, is_solvable)? {
@@ -66,8 +67,8 @@ impl Survey {
         };
         let starts = if at == game.start() && game.starts().len() > 1 { game.starts() } else { &[] };
         let starts = starts.iter().map(|start| Ok((start.clone(), worth_of(start)?))).collect::<Result<_>>()?;
-        let hardest = match tally.as_ref().and_then(|tally| tally.longest(Outcome::Won)) {
-            Some(longest) => game.counted_region(at)?.1.outcomes()?.first_with(Verdict::Won(longest))?,
+        let hardest = match tally.as_ref().and_then(|tally| tally.longest(Outcome::Won)).zip(counted) {
+            Some((longest, region)) => region.outcomes()?.first_with(Verdict::Won(longest))?,
             None => None,
         };
         Ok(Self { worth, solution, solutions, options, starts, tally, hardest, group, witnesses: witnesses(game, at)? })

@@ -7,7 +7,7 @@ use std::sync::{Arc, PoisonError, RwLock};
 
 use self::settings::Settings;
 use crate::error::{Error, ErrorKind, Result};
-use crate::game::{Game, on_deep_stack};
+use crate::game::{Game, Place, on_deep_stack};
 use crate::graph::files;
 use crate::rules::expr::{Binder, Expr};
 use crate::rules::{Name, Value};
@@ -20,7 +20,7 @@ pub(crate) struct Request<'a> {
     /// Each is `name in list`.
     pub binders: &'a [String],
     pub filters: &'a [String],
-    pub at: Option<&'a str>,
+    pub at: Place<'a>,
 }
 
 pub(crate) struct Sweep<'a> {
@@ -103,7 +103,7 @@ impl<'a> Sweep<'a> {
         if !game.takes_all() {
             game.rules().check_invariants(game.start())?;
         }
-        let at = game.position(self.request.at)?;
+        let at = game.locate(self.request.at)?;
         for filter in &self.filters {
             match game.value_of(filter, &locals, &at)? {
                 Value::Bool(true) => {}

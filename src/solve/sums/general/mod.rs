@@ -17,7 +17,7 @@ use smallvec::SmallVec;
 use self::library::{Library, Piece, RulesId};
 use super::envelope::Envelope;
 use super::rules::{Move, SumRules};
-use super::splitter::{ComponentId, Halt, Options, Part, Splitter, room_for_one};
+use super::splitter::{ComponentId, Halt, Options, Part, Splitter, Splitting, room_for_one};
 use crate::budget::Budget;
 use crate::error::Result;
 use crate::ground::{Code, SlotId, Terms};
@@ -222,8 +222,12 @@ impl Splitter for General {
         self.effort + self.library.envelope.looks / 3 + 16 * self.library.terms.weight() as u64
     }
 
-    fn splits(&mut self, slots: &[Code]) -> Result<bool> {
-        Ok(self.parts(slots)?.len() > 1 || self.pieces.iter().any(|piece| self.is_divisible(piece.rules)))
+    fn splitting(&mut self, slots: &[Code]) -> Result<Splitting> {
+        if self.parts(slots)?.len() > 1 {
+            return Ok(Splitting::Early);
+        }
+        let is_divisible = self.pieces.iter().any(|piece| self.is_divisible(piece.rules));
+        Ok(if is_divisible { Splitting::Late } else { Splitting::Never })
     }
 
     fn method(&self) -> &'static str {

@@ -18,7 +18,7 @@ use self::conflicts::{Conflicts, Size};
 use self::keys::Keys;
 use self::proof::{Placement, placements};
 use super::rules::SumRules;
-use super::splitter::{Choice, ComponentId, Deferred, Halt, Options, Part, Splitter};
+use super::splitter::{Choice, ComponentId, Deferred, Halt, Options, Part, Splitter, Splitting};
 use crate::budget::Budget;
 use crate::error::Result;
 use crate::ground::{Code, Terms};
@@ -187,21 +187,30 @@ impl<const WORDS: usize> Splitter for Board<WORDS> {
         self.effort
     }
 
-    fn splits(&mut self, slots: &[Code]) -> Result<bool> {
-        const PLAYOUTS: usize = 16;
+    /// Early means that, on average, over half of the moves are left when no component has three quarters of them.
+    fn splitting(&mut self, slots: &[Code]) -> Result<Splitting> {
+        const PLAYOUTS: u32 = 16;
         let start = self.legal(slots);
         let mut random = fastrand::Rng::with_seed(0);
+        let mut left = 0;
         for _ in 0..PLAYOUTS {
             let mut legal = start;
             while let Some(m) = legal.into_iter().nth(random.usize(..legal.len().max(1) as usize)) {
                 self.budget.check()?;
-                if self.graph.detach(&mut { legal }) != Some(legal) {
-                    return Ok(true);
+                let mut rest = legal;
+                let largest = std::iter::from_fn(|| self.graph.detach(&mut rest)).map(|part| part.len()).max();
+                if 4 * largest.unwrap_or(0) < 3 * legal.len() {
+                    left += legal.len();
+                    break;
                 }
                 legal = legal - self.graph.kills[m];
             }
         }
-        Ok(false)
+        Ok(match left {
+            0 => Splitting::Never,
+            _ if 2 * left > PLAYOUTS * start.len() => Splitting::Early,
+            _ => Splitting::Late,
+        })
     }
 
     fn method(&self) -> &'static str {

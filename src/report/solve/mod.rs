@@ -1,33 +1,74 @@
 //! The report of `solve`.
 
+mod large;
+
+use std::sync::Arc;
+
 use serde_json::Value as Json;
 
 use super::style::{STRONG, paint};
 use super::table::Table;
 use super::words::{counted, grouped};
 use super::{json, phrases, picture, puzzle, stable, values};
-use crate::error::Result;
-use crate::game::Game;
+use crate::error::{Error, Result};
+use crate::game::{Game, Outcome, Region};
 use crate::ground::Position;
-use crate::solve::Outcome;
-use crate::study::{Scope, Tally};
+use crate::rules::{Name, Value};
+use crate::study::proof::Proof;
+use crate::study::{Scope, Summary, Tally};
 
-/// Paragraphs, with a blank line between them.
-pub(crate) fn text(game: &Game, at: &Position) -> Result<String> {
-    let body = if game.is_puzzle() { vec![puzzle::text(game, at)?] } else { two_player_body(game, at)? };
-    let mut paragraphs = vec![phrases::heading(game)?, picture::text(game, at)];
-    paragraphs.extend(body);
-    paragraphs.push(measures(game, at)?);
-    let paragraphs: Vec<_> = paragraphs.iter().map(|text| text.trim_end()).filter(|text| !text.is_empty()).collect();
-    Ok(paragraphs.join("\n\n") + "\n")
+/// What the report rests on.
+enum Footing {
+    Counted(Arc<Region>),
+    /// Sums or a group, which give every result as readily as one.
+    Theory,
+    /// Each result has to be proved apart.
+    Proofs,
 }
 
-pub(crate) fn json(game: &Game, at: &Position) -> Result<Json> {
+impl Footing {
+    fn of(game: &Game, at: &Position) -> Result<Self> {
+        if let Some(region) = game.counted_region(at)? {
+            return Ok(Self::Counted(region));
+        }
+        let has_theory = game.is_settled_by_group(at)? || game.worth(at).map(|_| game.is_summed())?;
+        Ok(if has_theory { Self::Theory } else { Self::Proofs })
+    }
+}
+
+/// Paragraphs, with a blank line between them. Returns why the report stops short, if it does.
+pub(crate) fn text(game: &Game, at: &Position, print: &mut dyn FnMut(&str) -> Result<()>) -> Result<Option<Error>> {
+    let counted = match Footing::of(game, at)? {
+        Footing::Counted(region) => Some(region),
+        Footing::Theory => None,
+        Footing::Proofs => return Ok(large::text(game, at, print)?.stop),
+    };
+    let counted = counted.as_deref();
+    let body =
+        if game.is_puzzle() { vec![puzzle::text(game, at, counted)?] } else { two_player_body(game, at, counted)? };
+    let mut paragraphs = vec![opening(game, at)?];
+    paragraphs.extend(body);
+    paragraphs.push(measures(&measured(game, at, counted)?));
+    print(&(joined(&paragraphs) + "\n")).map(|()| None)
+}
+
+/// With why the report stops short, if it does.
+pub(crate) fn json(game: &Game, at: &Position) -> Result<(Json, Option<Error>)> {
     let mut report = json::game(game, at)?;
+    let counted = match Footing::of(game, at)? {
+        Footing::Counted(region) => Some(region),
+        Footing::Theory => None,
+        Footing::Proofs => {
+            let proof = Proof::of(game, at, &mut |_| Ok(()))?;
+            report.extend(large::json(game, &proof));
+            return Ok((report.into(), proof.stop));
+        }
+    };
+    let counted = counted.as_deref();
     if game.is_puzzle() {
-        report.extend(puzzle::json(game, at)?);
+        report.extend(puzzle::json(game, at, counted)?);
     } else {
-        let summary = game.summary(at)?;
+        let summary = Summary::of(game, at, counted)?;
         report.extend(json::worth(game, &summary.worth));
         report.extend(values::json(game, at)?);
         report.extend(json::tally(game, summary.tally.as_ref()));
@@ -35,12 +76,26 @@ pub(crate) fn json(game: &Game, at: &Position) -> Result<Json> {
         report.insert("options".into(), json::options(game, &summary.options));
         report.extend(json::line(&game.best_line(at)?));
     }
-    report.insert("measures".into(), json::named(&game.measures(at)?));
-    Ok(report.into())
+    report.insert("measures".into(), json::named(&measured(game, at, counted)?));
+    Ok((report.into(), None))
 }
 
-fn two_player_body(game: &Game, at: &Position) -> Result<Vec<String>> {
-    let summary = game.summary(at)?;
+fn joined(paragraphs: &[String]) -> String {
+    paragraphs.iter().map(|text| text.trim_end()).filter(|text| !text.is_empty()).collect::<Vec<_>>().join("\n\n")
+}
+
+fn opening(game: &Game, at: &Position) -> Result<String> {
+    Ok(joined(&[phrases::heading(game)?, picture::text(game, at)]))
+}
+
+/// The heading of the moves.
+fn whose(game: &Game, at: &Position) -> String {
+    let which = if at == game.start() { "First moves" } else { "Moves" };
+    game.rules().mover(at).map_or_else(|| which.into(), |mover| format!("{which} for {mover}"))
+}
+
+fn two_player_body(game: &Game, at: &Position, counted: Option<&Region>) -> Result<Vec<String>> {
+    let summary = Summary::of(game, at, counted)?;
     let verdict = if summary.options.is_empty() && summary.worth.outcome == Outcome::Drawn {
         paint(STRONG, "Play is over. It is a draw.")
     } else {
@@ -53,9 +108,7 @@ fn two_player_body(game: &Game, at: &Position) -> Result<Vec<String>> {
     let knots = knots(game, summary.tally.as_ref())?.map(|(sentence, _)| sentence).unwrap_or_default();
     let mut paragraphs = vec![verdict, values::text(game, at)?, counts + &knots];
     if !summary.options.is_empty() {
-        let which = if at == game.start() { "First moves" } else { "Moves" };
-        let whose = game.rules().mover(at).map(|mover| format!(" for {mover}")).unwrap_or_default();
-        paragraphs.push(format!("{which}{whose}:\n{}", phrases::moves_table(game, &summary.options)));
+        paragraphs.push(format!("{}:\n{}", whose(game, at), phrases::moves_table(game, &summary.options)));
         paragraphs.push(format!("A best line:\n{}", phrases::line(game, &game.best_line(at)?)));
     }
     Ok(paragraphs)
@@ -64,7 +117,7 @@ fn two_player_body(game: &Game, at: &Position) -> Result<Vec<String>> {
 /// The drawn part belongs to the whole game, so it goes only with the counts of the whole game.
 fn knots(game: &Game, tally: Option<&Tally>) -> Result<Option<(String, Json)>> {
     let whole = tally.filter(|tally| tally.scope != Scope::Onwards);
-    whole.map_or(Ok(None), |tally| stable::knots_line(game, tally.count(Outcome::Drawn)))
+    whole.map_or(Ok(None), |tally| stable::knots_line(game, tally))
 }
 
 /// Says which positions are counted, and how many there are.
@@ -99,8 +152,11 @@ fn counts(game: &Game, tally: &Tally) -> String {
     format!("{}\nFor the player to move, the positions are:\n{}{ended} ", extent(game, tally), table.aligned(2))
 }
 
-fn measures(game: &Game, at: &Position) -> Result<String> {
-    let measures = game.measures(at)?;
+fn measured(game: &Game, at: &Position, counted: Option<&Region>) -> Result<Vec<(Name, Value)>> {
+    if counted.is_some() { game.measures(at) } else { game.measures_in_reach(at) }
+}
+
+fn measures(measures: &[(Name, Value)]) -> String {
     let lines: Vec<_> = measures.iter().map(|(name, value)| format!("  {name} = {value}\n")).collect();
-    Ok(if lines.is_empty() { String::new() } else { format!("Measures:\n{}", lines.concat()) })
+    if lines.is_empty() { String::new() } else { format!("Measures:\n{}", lines.concat()) }
 }

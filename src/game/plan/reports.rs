@@ -1,0 +1,110 @@
+//! How much a report may ask for. A listing gives counts and every distance, and is made where that is worth it.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::listing::{Listing, list_within};
+use super::sums::Sums;
+use super::{Asked, Method, groups};
+use crate::error::{ErrorKind, Result};
+use crate::game::outlook::Refusal;
+use crate::game::region::Origin;
+use crate::game::{Game, Region, values};
+use crate::ground::Position;
+use crate::solve::sums::Splitting;
+
+/// Where sums or groups give outcomes, distances are still found if no more positions than this have to be listed.
+const WORTH_LISTING: u64 = 3_000_000;
+/// That is for a game with this many ground moves. One with more gets fewer positions in proportion.
+const USUAL_GROUND_MOVES: u64 = 50;
+/// Elsewhere, the time that a listing may take for the sake of distances.
+const WORTH_WAITING: Duration = Duration::from_secs(4);
+
+impl Game {
+    /// Whether the positions that follow this one are listed. They now are, if that was quick.
+    pub fn is_listed(&self, at: &Position) -> Result<bool> {
+        if let Some(is_listed) = self.is_listed_beside_theory(at)? {
+            return Ok(is_listed);
+        }
+        Ok(list_within(self, &self.origin(at), Some(WORTH_WAITING))?.is_ok())
+    }
+
+    /// The labelled positions that a report counts: the whole game at its start or under `all`, and elsewhere only
+    /// what can follow. `None` if they do not fit, or sums or groups make so many needless.
+    pub fn counted_region(&self, at: &Position) -> Result<Option<Arc<Region>>> {
+        if self.allows_listing() && !self.takes_all() && self.is_listed_beside_theory(at)? == Some(false) {
+            // Sums may yet meet a loop, and leave it to a listing after all.
+            self.outcome(at)?;
+            if self.known_region(at).is_none() {
+                return Ok(None);
+            }
+        }
+        self.comparable_region(at)
+    }
+
+    /// The same, wherever they fit.
+    pub fn comparable_region(&self, at: &Position) -> Result<Option<Arc<Region>>> {
+        if !self.allows_listing() {
+            return Ok(None);
+        }
+        let origin = if self.takes_all() || at == self.start() { Origin::Whole } else { self.origin(at) };
+        let is_needed = self.takes_all() || self.forces(&Listing);
+        let refusal = if is_needed { Refusal::Certain } else { Refusal::Likely };
+        let labelled = |region: Arc<Region>| region.outcomes().cloned().map(|_| region);
+        match self.list(&origin, None, refusal)?.certain().and_then(labelled) {
+            Err(error) if error.kind() == ErrorKind::Limit && !is_needed => {
+                self.context().explain(|| format!("The positions are not counted: {error}."));
+                Ok(None)
+            }
+            region => region.map(Some),
+        }
+    }
+
+    /// The name of the method that gave the last outcome or margin that took any work.
+    pub fn solved_by(&self) -> Option<&'static str> {
+        self.found().ledger.leader(if self.is_scored() { Asked::Margin } else { Asked::Outcome })
+    }
+
+    /// Whether outcomes come from sums, which know no distances.
+    pub fn is_summed(&self) -> bool {
+        self.solved_by() == Some(Sums.name())
+    }
+
+    pub fn is_settled_by_group(&self, at: &Position) -> Result<bool> {
+        let puzzle = if self.allows(&groups::Groups) { groups::useful(self, at)? } else { None };
+        puzzle.map_or(Ok(false), |puzzle| Ok(puzzle.solvable(at)?.is_some()))
+    }
+
+    /// Whether the value is worth long work to a report: it is of the same order as what the outcome has taken.
+    pub(in crate::game) fn is_value_wanted(&self, at: &Position) -> Result<bool> {
+        let Some(region) = self.known_region(at) else { return Ok(self.is_summed()) };
+        let is_large = region.space.positions() > self.worth_listing()? / 3;
+        Ok(self.is_summed() || is_large && values::is_placement(self)?)
+    }
+
+    /// `None` unless the method is forced, the answer is known, or sums or groups are likely to give the outcome.
+    fn is_listed_beside_theory(&self, at: &Position) -> Result<Option<bool>> {
+        if !self.allows_listing() {
+            return Ok(Some(false));
+        }
+        if self.known_region(at).is_some() {
+            return Ok(Some(true));
+        }
+        if self.forces(&Listing) {
+            return self.region(Some(at)).map(|_| Some(true));
+        }
+        if self.is_settled_by_group(at)? {
+            if groups::useful(self, at)?.is_some_and(|puzzle| groups::is_large(self, &puzzle, at)) {
+                return Ok(Some(false));
+            }
+        } else if self.is_puzzle() || values::splitting(self, at)? != Splitting::Early {
+            return Ok(None);
+        }
+        Ok(Some(self.region_in_passing(Some(at), self.worth_listing()?)?.is_some()))
+    }
+
+    fn worth_listing(&self) -> Result<u64> {
+        let moves: usize = self.ground()?.map_or(0, |ground| ground.sides.iter().map(|side| side.moves.len()).sum());
+        Ok(WORTH_LISTING * USUAL_GROUND_MOVES / USUAL_GROUND_MOVES.max(moves as u64))
+    }
+}

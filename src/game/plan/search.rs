@@ -1,0 +1,98 @@
+//! Search: forwards from one position, through only as much of the game as the answer needs.
+
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use super::{Allowance, Answer, Asked, Attempt, Bid, Method, Question};
+use crate::backend::Stop;
+use crate::error::{Error, Result};
+use crate::game::Game;
+use crate::ground::Position;
+use crate::lock::locked;
+use crate::search::{self, Options, Searched};
+use crate::solve::Outcome;
+
+/// In a game that may be small, listing has this long first. It meets every fault, and serves every later question.
+const WAIT: Duration = Duration::from_millis(40);
+
+/// A game's search, once one is wanted: `None` inside if the rules cannot be searched.
+#[derive(Default)]
+pub(in crate::game) struct Searcher(Mutex<Option<Prepared>>);
+
+type Prepared = Option<Arc<search::Search>>;
+
+impl Searcher {
+    pub fn copy(&self, other: &Self) {
+        let search = locked(&other.0).clone();
+        *locked(&self.0) = search;
+    }
+
+    fn known(&self) -> Prepared {
+        locked(&self.0).clone().flatten()
+    }
+}
+
+pub(super) struct Search;
+
+impl Method for Search {
+    fn name(&self) -> &'static str {
+        "search"
+    }
+
+    fn bid(&self, game: &Game, question: Question) -> Result<Result<Bid, &'static str>> {
+        Ok(match question.asked {
+            Asked::Outcome | Asked::Verdict | Asked::Margin => {
+                Ok(Bid::new(1.0, if game.is_vast() { Duration::ZERO } else { WAIT }))
+            }
+            _ => Err("it gives only outcomes, distances and margins"),
+        })
+    }
+
+    fn attempt(&self, game: &Game, Question { asked, at, .. }: Question, allowance: Allowance) -> Result<Attempt> {
+        let Some(search) = prepared(game)? else {
+            return Ok(Attempt::Unable(Error::input("these rules cannot be compiled for search")));
+        };
+        let phase = game.budget().phase("searching", None);
+        let watched = Arc::clone(&search);
+        phase.remark_with(move || watched.proved());
+        let blame = |stop: Stop| game.explain_nearby(at, stop);
+        Ok(match asked {
+            Asked::Outcome => attempt(search.outcome(at, allowance).map_err(blame)?, Answer::Outcome),
+            Asked::Verdict => attempt(search.verdict(at, allowance).map_err(blame)?, Answer::Verdict),
+            _ => attempt(search.margin(at, allowance).map_err(blame)?, Answer::Margin),
+        })
+    }
+
+    fn release(&self, game: &Game) {
+        locked(&game.found().searcher.0).take_if(|search| search.is_some());
+    }
+
+    fn known_outcome(&self, game: &Game, at: &Position) -> Option<Outcome> {
+        game.found().searcher.known()?.known_outcome(at)
+    }
+
+    fn proved(&self, game: &Game) -> Option<String> {
+        game.found().searcher.known()?.proved()
+    }
+}
+
+fn prepared(game: &Game) -> Result<Prepared> {
+    let kept = || locked(&game.found().searcher.0);
+    if let Some(search) = kept().clone() {
+        return Ok(search);
+    }
+    let options = Options::new(game.budget().clone(), game.context().symmetry);
+    let search = game.ground()?.map_or(Ok(None), |ground| search::Search::new(&ground, &options))?;
+    if let Some(search) = search.as_ref().filter(|_| game.context().is_verbose()) {
+        search.strategy().into_iter().for_each(|sentence| game.context().explain(|| sentence));
+    }
+    Ok(kept().get_or_insert(search.map(Arc::new)).clone())
+}
+
+fn attempt<T>(searched: Searched<T>, answer: fn(T) -> Answer) -> Attempt {
+    match searched {
+        Searched::Proved(proved) => Attempt::Answered(answer(proved)),
+        Searched::OutOfAllowance => Attempt::Unfinished(Bid::again(1.0)),
+        Searched::Open => Attempt::Unable(Error::input("the answer turns on endless play, which search cannot settle")),
+    }
+}

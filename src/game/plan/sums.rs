@@ -1,0 +1,63 @@
+//! Sums: under normal play, a position is worth what its components are.
+
+use std::time::Duration;
+
+use super::{Allowance, Answer, Asked, Attempt, Bid, Method, Question, Tried};
+use crate::error::Result;
+use crate::game::{Game, values};
+use crate::ground::Play;
+use crate::solve::Outcome;
+use crate::solve::sums::{self, Splitting};
+
+/// The seconds in one step of their work, roughly.
+const STEP: f64 = 40e-9;
+/// A canonical form is far more than an outcome needs, so in a partizan game the others go first.
+const PARTIZAN_WAIT: Duration = Duration::from_millis(20);
+
+pub(super) struct Sums;
+
+impl Method for Sums {
+    fn name(&self) -> &'static str {
+        "sums"
+    }
+
+    fn bid(&self, game: &Game, question: Question) -> Result<Result<Bid, &'static str>> {
+        Ok(match question.asked {
+            _ if !values::is_normal_play(game) => Err("they need two players and normal play"),
+            Asked::Grundy | Asked::Value => Ok(Bid::new(1.0, Duration::ZERO)),
+            Asked::Outcome if game.play() == Play::Impartial => Ok(Bid::new(1.0, Duration::ZERO)),
+            Asked::Outcome => Ok(Bid::new(1.0, PARTIZAN_WAIT)),
+            _ => Err("they give only outcomes and values"),
+        })
+    }
+
+    fn attempt(&self, game: &Game, Question { asked, at, root }: Question, allowance: Allowance) -> Result<Attempt> {
+        let share = match (asked, allowance) {
+            (Asked::Outcome, Some(_)) if !game.forces(self) => match values::splitting(game, root)? {
+                Splitting::Never => return Ok(Attempt::Unfinished(Bid::LAST_RESORT)),
+                Splitting::Late => 0.1,
+                Splitting::Early if game.play() == Play::Impartial => 4.0,
+                Splitting::Early => 1.5,
+            },
+            _ => 1.0,
+        };
+        let steps = allowance.map(|allowance| (allowance.as_secs_f64() / STEP) as u64);
+        let tried = match asked {
+            Asked::Value => Tried::Answered(Answer::Value(values::summed_value(game, at)?)),
+            Asked::Grundy => {
+                values::attempt(game, at, steps, sums::Sums::nimber)?.map(|nimber| Answer::Grundy(nimber.into()))
+            }
+            _ => values::attempt(game, at, steps, |sums, parts| sums.wins(parts, at.mover))?
+                .map(|wins| Answer::Outcome(if wins { Outcome::Won } else { Outcome::Lost })),
+        };
+        Ok(match tried {
+            Tried::Answered(answer) => Attempt::Answered(answer),
+            Tried::OutOfAllowance => Attempt::Unfinished(Bid::again(share)),
+            Tried::Unable(reason) => Attempt::Unable(reason),
+        })
+    }
+
+    fn release(&self, game: &Game) {
+        values::release(game);
+    }
+}
