@@ -215,6 +215,7 @@ impl Search {
 
     fn ask(&self, position: &Position, question: Question, deadline: Option<Instant>) -> Result<Proved, Unanswered> {
         let solver = self.placement.as_ref().filter(|_| !matches!(question, Question::Distance(_)));
+        locked(&self.latest).take_if(|(earlier, _)| earlier != position);
         let on_progress = |proved: &Proved| *locked(&self.latest) = Some((position.clone(), *proved));
         let brief = Brief { deadline, largest_score: self.largest_score.min(LARGEST_SCORE), on_progress: &on_progress };
         solver.unwrap_or(&self.general).answer(position, question, &brief).inspect(on_progress)

@@ -74,6 +74,13 @@ fn a_board_that_splits_late_is_not_left_to_sums() {
     assert!(["list", "search"].contains(&method.as_str()), "{method}");
 }
 
+/// Search finds the outcome sooner, and knows no values.
+#[test]
+fn a_report_has_its_value_whichever_method_is_quickest() {
+    let value = run("eval positive-cnf-as-parck value").stdout();
+    assert_eq!(run("solve positive-cnf-as-parck --json").json()["value"], value.trim());
+}
+
 #[test]
 fn a_listing_that_did_not_fit_leaves_no_mark() {
     let session = run("repl nim --set heaps=[60,61,62,63,64,65] --memory 100M");

@@ -185,6 +185,10 @@ impl Game {
 
     /// The outcome of a move for the player who makes it, if that is known with no further work.
     pub(super) fn known_result(&self, played: &Move) -> Option<Outcome> {
+        // Sums need no hints, and without them their lines do not depend on how far another method came.
+        if self.is_summed() {
+            return None;
+        }
         let after = self.methods().find_map(|method| method.known_outcome(self, &played.position))?;
         Some(after.before(played.again || self.is_puzzle()))
     }

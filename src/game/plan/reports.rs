@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::listing::{Listing, list_within};
 use super::sums::Sums;
-use super::{Asked, Method, groups};
+use super::{Asked, Method, Question, groups, turns};
 use crate::error::{ErrorKind, Result};
 use crate::game::outlook::Refusal;
 use crate::game::region::Origin;
@@ -19,6 +19,8 @@ const WORTH_LISTING: u64 = 3_000_000;
 const USUAL_GROUND_MOVES: u64 = 50;
 /// Elsewhere, the time that a listing may take for the sake of distances.
 const WORTH_WAITING: Duration = Duration::from_secs(4);
+/// The time that sums may take for the sake of a value.
+const WORTH_SUMMING: Duration = Duration::from_secs(2);
 
 impl Game {
     /// Whether the positions that follow this one are listed. They now are, if that was quick.
@@ -68,6 +70,15 @@ impl Game {
     /// Whether outcomes come from sums, which know no distances.
     pub fn is_summed(&self) -> bool {
         self.solved_by() == Some(Sums.name())
+    }
+
+    /// The same, after giving sums a turn to themselves. Search may be quicker, but only they give a value.
+    pub fn is_soon_summed(&self, at: &Position) -> Result<bool> {
+        if !self.allows(&Sums) || !values::is_normal_play(self) {
+            return Ok(false);
+        }
+        let question = Question { asked: Asked::Outcome, at, root: at };
+        turns::solo(self, &Sums, question, WORTH_SUMMING)
     }
 
     pub fn is_settled_by_group(&self, at: &Position) -> Result<bool> {

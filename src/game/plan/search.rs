@@ -13,7 +13,7 @@ use crate::search::{self, Options, Searched};
 use crate::solve::Outcome;
 
 /// In a game that may be small, listing has this long first. It meets every fault, and serves every later question.
-const WAIT: Duration = Duration::from_millis(40);
+const WAIT: Duration = Duration::from_millis(25);
 
 /// A game's search, once one is wanted: `None` inside if the rules cannot be searched.
 #[derive(Default)]

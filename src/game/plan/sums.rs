@@ -12,7 +12,7 @@ use crate::solve::sums::{self, Splitting};
 /// The seconds in one step of their work, roughly.
 const STEP: f64 = 40e-9;
 /// A canonical form is far more than an outcome needs, so in a partizan game the others go first.
-const PARTIZAN_WAIT: Duration = Duration::from_millis(20);
+const PARTIZAN_WAIT: Duration = Duration::from_millis(30);
 
 pub(super) struct Sums;
 

@@ -102,7 +102,7 @@ pub(super) fn take(game: &Game, question: Question, allowance: Allowance) -> Res
             break;
         };
         let attempt = run(game, question, &mut runners[place], turn);
-        match attempt.map_err(|error| with_proofs(error, game, &runners))? {
+        match attempt.map_err(|error| with_proofs(error, game, question, &runners))? {
             Attempt::Answered(answer) => {
                 let Runner { method, spent, .. } = runners[place];
                 ledger.credit(question.asked, method, spent);
@@ -118,6 +118,16 @@ pub(super) fn take(game: &Game, question: Question, allowance: Allowance) -> Res
         }
     }
     Ok(Tried::Unable(weightiest(game, name, reasons)))
+}
+
+/// Gives one method a turn out of order. If it answers, it leads at the next question.
+pub(super) fn solo(game: &Game, method: &'static dyn Method, question: Question, turn: Duration) -> Result<bool> {
+    let mut runner = Runner { method, bid: Bid::again(1.0), spent: Duration::ZERO, has_run: false };
+    let has_answered = matches!(run(game, question, &mut runner, Some(turn))?, Attempt::Answered(_));
+    if has_answered {
+        game.found().ledger.credit(question.asked, method, runner.spent);
+    }
+    Ok(has_answered)
 }
 
 /// Who is next, and for how long. `None` if nobody has a use for the time that is `left`.
@@ -157,10 +167,12 @@ fn run(game: &Game, question: Question, runner: &mut Runner, turn: Allowance) ->
     }
 }
 
-fn with_proofs(error: Error, game: &Game, runners: &[Runner]) -> Error {
+fn with_proofs(error: Error, game: &Game, question: Question, runners: &[Runner]) -> Error {
     let stopped = runners.iter().filter(|runner| runner.has_run && error.kind() == ErrorKind::Interrupted);
     let proofs: Vec<String> = stopped.filter_map(|runner| runner.method.proved(game)).collect();
-    proofs.into_iter().fold(error, |error, proved| error.advise(format!("proved so far: {proved}")))
+    // A report may have gone on to some other position than the user asked about.
+    let said = |proved| format!("for the player to move at `{}`, proved so far: {proved}", game.notation(question.at));
+    proofs.into_iter().map(said).fold(error, Error::advise)
 }
 
 /// A limit can be raised, so that is the reason to give, with the others beside it.

@@ -31,7 +31,8 @@ impl Footing {
         if let Some(region) = game.counted_region(at)? {
             return Ok(Self::Counted(region));
         }
-        let has_theory = game.is_settled_by_group(at)? || game.worth(at).map(|_| game.is_summed())?;
+        let has_theory =
+            game.is_settled_by_group(at)? || game.is_soon_summed(at)? || game.worth(at).map(|_| game.is_summed())?;
         Ok(if has_theory { Self::Theory } else { Self::Proofs })
     }
 }
