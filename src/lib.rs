@@ -28,7 +28,7 @@ mod lock;
 mod repl;
 mod report;
 mod rules;
-#[allow(dead_code, clippy::all, clippy::pedantic)]
+
 mod search;
 mod solve;
 mod source;

@@ -7,12 +7,24 @@ mod methods;
 mod questions;
 mod rates;
 mod run;
+mod search;
 mod yardstick;
 
 use self::yardstick::Yardstick;
 
-const SECTIONS: [&str; 9] =
-    ["methods", "estimates", "yardstick", "billion", "threads", "rates", "stable", "values", "puzzles"];
+const SECTIONS: [&str; 11] = [
+    "search",
+    "units",
+    "methods",
+    "estimates",
+    "yardstick",
+    "billion",
+    "threads",
+    "rates",
+    "stable",
+    "values",
+    "puzzles",
+];
 
 fn main() {
     let wanted: Vec<String> = std::env::args().skip(1).filter(|arg| !arg.starts_with('-')).collect();
@@ -25,6 +37,8 @@ fn main() {
     {
         println!("\n## {section}\n");
         match section {
+            "search" => search::beside_the_yardstick(&yardstick),
+            "units" => search::in_units(&yardstick),
             "yardstick" => yardstick.compare(),
             "methods" => methods::choices(),
             "estimates" => methods::estimates(),

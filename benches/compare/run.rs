@@ -9,6 +9,8 @@ const REPEAT_BELOW_SECONDS: f64 = 8.0;
 
 pub struct Measured {
     pub seconds: f64,
+    /// Of all threads together.
+    pub processor_seconds: f64,
     pub peak_bytes: u64,
     pub output: String,
 }
@@ -49,9 +51,18 @@ pub fn solve(args: &str) -> Measured {
 }
 
 pub fn measure(command: &mut Command) -> Measured {
-    let mut runs = vec![once(command)];
+    measure_with(command, |_| {})
+}
+
+/// `prepare` comes before each run.
+pub fn measure_with(command: &mut Command, prepare: impl Fn(&mut Command)) -> Measured {
+    let mut run = || {
+        prepare(command);
+        once(command)
+    };
+    let mut runs = vec![run()];
     if runs[0].seconds < REPEAT_BELOW_SECONDS {
-        runs.extend([once(command), once(command)]);
+        runs.extend([run(), run()]);
     }
     runs.sort_by(|a, b| a.seconds.total_cmp(&b.seconds));
     runs.swap_remove(runs.len() / 2)
@@ -62,14 +73,14 @@ fn once(command: &mut Command) -> Measured {
     let mut output = String::new();
     let mut child = command.stdout(Stdio::piped()).spawn().unwrap_or_else(|error| panic!("{command:?}: {error}"));
     child.stdout.take().expect("the output is piped").read_to_string(&mut output).expect("the output is text");
-    let (succeeded, peak_bytes) = wait(child);
+    let (succeeded, peak_bytes, processor_seconds) = wait(child);
     assert!(succeeded, "{command:?} failed: {output}");
-    Measured { seconds: begun.elapsed().as_secs_f64(), peak_bytes, output }
+    Measured { seconds: begun.elapsed().as_secs_f64(), processor_seconds, peak_bytes, output }
 }
 
 #[cfg(target_os = "linux")]
 #[expect(clippy::needless_pass_by_value, reason = "the child is gone afterwards")]
-fn wait(child: std::process::Child) -> (bool, u64) {
+fn wait(child: std::process::Child) -> (bool, u64, f64) {
     let mut status = 0;
     // SAFETY: `rusage` is plain numbers, both pointers are to live locals, and nothing else waits for this child.
     let usage = unsafe {
@@ -77,13 +88,14 @@ fn wait(child: std::process::Child) -> (bool, u64) {
         libc::wait4(child.id() as libc::pid_t, &raw mut status, 0, &raw mut usage);
         usage
     };
-    (status == 0, usage.ru_maxrss as u64 * 1024)
+    let seconds = |time: libc::timeval| time.tv_sec as f64 + time.tv_usec as f64 / 1e6;
+    (status == 0, usage.ru_maxrss as u64 * 1024, seconds(usage.ru_utime) + seconds(usage.ru_stime))
 }
 
-/// Memory is measured only on Linux.
+/// Memory and processor time are measured only on Linux.
 #[cfg(not(target_os = "linux"))]
-fn wait(mut child: std::process::Child) -> (bool, u64) {
-    (child.wait().is_ok_and(|status| status.success()), 0)
+fn wait(mut child: std::process::Child) -> (bool, u64, f64) {
+    (child.wait().is_ok_and(|status| status.success()), 0, 0.0)
 }
 
 /// Starts a Markdown table.

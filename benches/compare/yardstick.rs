@@ -55,8 +55,14 @@ impl Yardstick {
         row("Quixo 4x4, beside the yardstick's Connect Four", &ours, self.connect_four());
     }
 
+    pub fn command(&self, args: &str) -> Command {
+        let mut command = Command::new(self.program.get_or_init(build));
+        command.args(args.split(' '));
+        command
+    }
+
     fn run(&self, args: &str) -> Measured {
-        measure(Command::new(self.program.get_or_init(build)).args(args.split(' ')))
+        measure(&mut self.command(args))
     }
 }
 

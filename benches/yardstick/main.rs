@@ -1,9 +1,11 @@
 //! The baseline for every speed ratio: solvers written by hand for one game each, with bitboards and prefetching.
-//! One thread, no symmetry. The benchmark compiles it with `rustc -O -C target-cpu=native`.
+//! One thread, and no symmetry but the mirror in the search of Connect Four.
+//! The benchmark compiles it with `rustc -O -C target-cpu=native`.
 
 mod connect_four;
 mod label;
 mod layered;
+mod search;
 mod solitaire;
 mod table;
 mod teeko;
@@ -15,6 +17,7 @@ fn main() {
         ["connect-four", columns, rows] => connect_four::solve(number(columns), number(rows)),
         ["english-solitaire"] => solitaire::solve(),
         ["teeko", rows] => teeko::solve(number(rows)),
-        _ => eprintln!("usage: yardstick connect-four COLUMNS ROWS | english-solitaire | teeko ROWS"),
+        ["search", ref game @ ..] => search::answer_lines(game),
+        _ => eprintln!("usage: yardstick connect-four COLUMNS ROWS | english-solitaire | teeko ROWS | search GAME"),
     }
 }

@@ -11,7 +11,7 @@ mod layout;
 mod slow;
 #[cfg(test)]
 mod tests;
-#[allow(dead_code, clippy::all, clippy::pedantic)]
+
 pub(crate) mod word;
 
 use std::sync::{Arc, OnceLock};

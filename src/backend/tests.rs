@@ -1,9 +1,11 @@
 //! Random terms, each with its value at every position worked out by plain arithmetic as it is made.
 
+use crate::backend::word::{Linker, Output, Planes, WordLowering};
 use crate::backend::{Gauge, Kernels, LANES, Lanes, Layout, Registers};
-use crate::ground::{Network, Play, Position, SlotId, Substitution, Term, Terms};
+use crate::ground::{Frame, Ground, Network, Play, Position, Simplifier, SlotId, Substitution, Term, Terms};
 
-const SIZES: [u32; 5] = [2, 3, 1, 70, 2];
+/// Neighbours of one small size lie in planes.
+const SIZES: [u32; 6] = [2, 3, 3, 1, 70, 2];
 
 struct Pool {
     random: fastrand::Rng,
@@ -29,7 +31,7 @@ impl Pool {
         let slot = |i: usize| positions.iter().map(|position| position.slots[i].into()).collect();
         let mut numbers: Vec<_> = (0..SIZES.len()).map(|i| (terms.slot(SlotId(i as u32)), slot(i))).collect();
         numbers.extend([-3, 0, 1, 2, 5].map(|value| (terms.constant(value), vec![value; positions.len()])));
-        let conditions = vec![numbers[0].clone(), numbers[4].clone()];
+        let conditions = vec![numbers[0].clone(), numbers[5].clone()];
         let mut pool = Self { random: fastrand::Rng::with_seed(seed), terms, numbers, conditions };
         (0..60).for_each(|_| pool.grow());
         pool
@@ -97,6 +99,39 @@ fn terms_and_their_circuits_compute_what_arithmetic_does() {
                     lanes.for_each(|lane| assert_eq!(value, values[batch * LANES + lane], "seed {seed}, term {root}"));
                 }
             }
+        }
+    }
+}
+
+#[test]
+fn routines_on_words_compute_what_arithmetic_does() {
+    let positions = every_position();
+    for seed in 0..120 {
+        let Pool { terms, numbers, conditions, .. } = Pool::new(seed, &positions);
+        let ground = Ground { play: Play::Solo, terms, sides: Vec::new(), score_shift: 0, frame: Frame::default() };
+        let planes = Planes::new(&ground);
+        let mut words = WordLowering::new(ground.terms, Simplifier::default(), planes.clone());
+        let mut roots = Vec::new();
+        for &(term, _) in &numbers {
+            let term = if seed % 4 < 2 { term } else { words.simplifier.simplify(&mut words.terms, term) };
+            roots.push(words.number(term));
+        }
+        let lanes: Vec<_> = (0..).zip(conditions.iter().map(|(term, _)| *term)).collect();
+        roots.push(words.vector(&lanes));
+        let outputs: Vec<Output> = roots.iter().enumerate().map(|(cell, &word)| Output::Store(cell, word)).collect();
+        let mut linker = Linker::default();
+        let routine = linker.add(&words.code, &outputs);
+        let library = linker.link([Kernels::Vector, Kernels::Portable][seed as usize % 2]);
+        let mut scratch = vec![0; library.scratch_cells()];
+        for (i, position) in positions.iter().enumerate() {
+            let mut state = vec![0; planes.words];
+            planes.pack(&position.slots, &mut state);
+            assert_eq!(planes.unpack(&state), position.slots);
+            let mut cells = vec![0; roots.len()];
+            library.run(routine, &state, &mut cells, &mut scratch);
+            let holding = conditions.iter().enumerate().map(|(lane, (_, values))| (values[i] as u64) << lane).sum();
+            let expected: Vec<u64> = numbers.iter().map(|(_, values)| values[i] as u64).chain([holding]).collect();
+            assert_eq!(cells, expected, "seed {seed}");
         }
     }
 }

@@ -33,6 +33,12 @@ pub(super) enum Sight {
 pub(super) struct Key<const W: usize> {
     pub words: [u64; W],
     pub mover: u8,
+    /// The part of the mover's margin that lies in [`Arena::banks`].
+    pub banked: Score,
+}
+
+impl<const W: usize> Key<W> {
+    pub const BLANK: Self = Self { words: [0; W], mover: 0, banked: 0 };
 }
 
 /// What can be said of a position that goes on.
@@ -43,6 +49,17 @@ pub(super) struct Appraisal {
     pub high: Score,
     /// A guess at how well the move that led here turns out. Greater is tried first.
     pub promise: i32,
+}
+
+/// How an arena is best searched.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Style {
+    /// What a move that has always been the best gains in promise.
+    pub history: i32,
+    /// The share of the usual size of a small tree that suits it. It is less where appraisal tells much.
+    pub small_tree: f32,
+    /// Whether its positions keep only who wins, and neither by how much nor how soon.
+    pub is_sign_only: bool,
 }
 
 /// The rules, at one position at a time, with keys of up to `W` words. `scratch` is working memory.
@@ -84,6 +101,13 @@ pub(super) trait Arena<const W: usize>: Send + Sync {
     /// The key that stands for the node and all its images.
     fn least_key(&self, node: &Self::Node, key: &mut Key<W>, scratch: &mut [u64]);
 
+    /// The bits of a key that only add to the final score.
+    fn banks(&self) -> [u64; W] {
+        [0; W]
+    }
+
+    fn style(&self) -> Style;
+
     /// Whether each move claims a cell, and more cells never harm their owner.
     fn has_zones(&self) -> bool {
         false
@@ -92,6 +116,16 @@ pub(super) trait Arena<const W: usize>: Send + Sync {
     /// The cell that a move claims.
     fn zone_of_move(&self, _played: MoveId) -> Zone {
         EVERYWHERE
+    }
+
+    fn influence(
+        &self,
+        _node: &Self::Node,
+        _moves: &[MoveId],
+        _samples: u32,
+        _scratch: &mut [u64],
+        _promise: &mut [i32],
+    ) {
     }
 
     fn zone_of_end(&self, _node: &Self::Node, _scratch: &mut [u64]) -> Zone {

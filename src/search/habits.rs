@@ -7,23 +7,10 @@ use super::stakes::{Stakes, WON};
 pub(super) const DEEPEST: usize = 1200;
 /// The history of a move that is always the best.
 const ALWAYS: i32 = 1 << 16;
+/// A history follows about this many of the latest choices.
+const MEMORY: i32 = 64;
 /// An average follows about this many of the latest samples.
 const SAMPLES: f32 = 512.0;
-
-pub(super) fn knob(i: usize) -> i32 {
-    static K: std::sync::LazyLock<Vec<i32>> = std::sync::LazyLock::new(|| {
-        let mut k = vec![0; 32];
-        for (i, v) in super::KNOBS {
-            k[*i] = *v;
-        }
-        for p in std::env::var("K").unwrap_or_default().split(',').filter(|p| !p.is_empty()) {
-            let (i, v) = p.split_once('=').unwrap();
-            k[i.parse::<usize>().unwrap()] = v.parse().unwrap();
-        }
-        k
-    });
-    K[i]
-}
 
 #[derive(Clone, Copy)]
 struct Average {
@@ -34,17 +21,16 @@ struct Average {
 
 #[derive(Clone)]
 pub(super) struct Habits {
-    /// For each move, how often it has lately been the one that reached its target.
+    /// For each move, how often it has lately reached a target that the first move did not.
     history: Vec<i32>,
     /// The nodes that a search from each level usually takes. See [`Habits::level`].
     work: Vec<Average>,
-    rate: i32,
 }
 
 impl Habits {
     pub fn new(priors: &[f32]) -> Self {
         let history = priors.iter().map(|prior| (prior * ALWAYS as f32) as i32).collect();
-        Self { history, work: vec![Average { mean: 1e9, weight: 1.0 }; 2 * (DEEPEST + 3)], rate: knob(0) }
+        Self { history, work: vec![Average { mean: 1e9, weight: 1.0 }; 2 * (DEEPEST + 3)] }
     }
 
     /// Positions of one level have trees of like size: they are as far from the root, or from the horizon.
@@ -67,14 +53,15 @@ impl Habits {
         }
     }
 
+    /// From 0 to `scale`, which is below 2^15.
     #[inline(always)]
-    pub fn history(&self, played: MoveId) -> i32 {
-        self.history[played as usize]
+    pub fn history(&self, played: MoveId, scale: i32) -> i32 {
+        (self.history[played as usize] * scale) >> ALWAYS.ilog2()
     }
 
     #[inline(always)]
     pub fn note_move(&mut self, played: MoveId, was_best: bool) {
         let history = &mut self.history[played as usize];
-        *history += (i32::from(was_best) * ALWAYS - *history) >> self.rate;
+        *history += (i32::from(was_best) * ALWAYS - *history) / MEMORY;
     }
 }

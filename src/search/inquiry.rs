@@ -65,7 +65,7 @@ pub(super) trait Solver: Send + Sync {
 
 impl<A: Arena<W>, const W: usize> Solver for Team<A, W> {
     fn answer(&self, position: &Position, question: Question, brief: &Brief) -> Result<Proved, Unanswered> {
-        let mut worker = Worker::new(self, Habits::new(&self.arena.priors()));
+        let mut worker = Worker::new(self, self.habits_for(position));
         worker.pass.deadline = brief.deadline;
         worker.pass.phase = Some(self.budget.phase("searching", None));
         let root = self.arena.node(position);
@@ -76,10 +76,19 @@ impl<A: Arena<W>, const W: usize> Solver for Team<A, W> {
             Attempt { found, nodes: worker.nodes - start, is_late }
         };
         let margin = Bounds { low: -brief.largest_score, high: brief.largest_score };
-        let mut inquiry =
-            Inquiry { bound: &mut bound, brief, proved: Proved { margin, race: RACE }, race: Race::new(1), guess: 1 };
-        inquiry.answer(question)?;
-        Ok(inquiry.proved)
+        let mut inquiry = Inquiry {
+            bound: &mut bound,
+            brief,
+            proved: Proved { margin, race: RACE },
+            race: Race::new(1),
+            guess: 1,
+            may_race: !self.arena.style().is_sign_only,
+        };
+        let answer = inquiry.answer(question).map(|()| inquiry.proved);
+        if matches!(answer, Err(Unanswered::OutOfAllowance)) {
+            self.keep_habits(position, worker.habits);
+        }
+        answer
     }
 
     fn recall(&self, position: &Position) -> Proved {
@@ -153,6 +162,7 @@ struct Inquiry<'a> {
     brief: &'a Brief<'a>,
     proved: Proved,
     race: Race,
+    may_race: bool,
     /// The last bound on the margin.
     guess: i32,
 }
@@ -182,7 +192,7 @@ impl Inquiry<'_> {
 
     fn outcome(&mut self) -> Result<(), Unanswered> {
         let mut nodes = FIRST_ROUND;
-        let mut race = Progress::Unfinished;
+        let mut race = if self.may_race { Progress::Unfinished } else { Progress::Stuck };
         loop {
             if race == Progress::Unfinished {
                 race = self.run_race(nodes.min(FIRST_ROUND * 4).max(nodes / RACE_SHARE))?;
@@ -248,7 +258,7 @@ impl Inquiry<'_> {
         while !is_enough(self.proved.margin) {
             let target = self.guess.clamp(self.proved.margin.low + 1, self.proved.margin.high);
             match self.attempt(Stakes::Margin, target, &mut nodes)? {
-                Ok(bound) => self.guess = bound,
+                Ok(bound) => self.guess = bound.clamp(self.proved.margin.low, self.proved.margin.high),
                 Err(progress) => return Ok(progress),
             }
             self.proved.margin.narrow(target, self.guess);

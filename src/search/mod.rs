@@ -6,6 +6,7 @@
 mod alpha_beta;
 mod arena;
 mod compiled;
+mod expansion;
 mod habits;
 mod inquiry;
 mod insight;
@@ -14,8 +15,7 @@ mod stages;
 mod stakes;
 mod table;
 mod team;
-#[cfg(test)]
-mod tests;
+mod tuning;
 
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
@@ -23,6 +23,7 @@ use std::time::{Duration, Instant};
 use self::arena::{LARGEST_SCORE, Score};
 use self::inquiry::{Brief, Proved, Question, Solver, Unanswered};
 use self::stakes::{Bounds, WON};
+pub(crate) use self::tuning::SearchTuning;
 use crate::backend::{Kernels, Stop};
 use crate::budget::Budget;
 use crate::cgt::Dyadic;
@@ -30,22 +31,6 @@ use crate::error::Result;
 use crate::ground::{Ground, Play, Position};
 use crate::lock::locked;
 use crate::solve::{Outcome, Verdict};
-
-const KNOBS: &[(usize, i32)] = &[
-    (0, 6),
-    (2, 12),
-    (3, 8),
-    (4, 1024),
-    (5, 0),
-    (6, 64),
-    (7, 16),
-    (8, 256),
-    (9, 1),
-    (10, 16),
-    (11, 16),
-    (12, 16),
-    (13, 1),
-];
 
 /// How long a question may take; `None` for as long as it needs.
 pub(crate) type Allowance = Option<Duration>;
@@ -69,48 +54,6 @@ pub(crate) struct Options {
 impl Options {
     pub fn new(budget: Budget, symmetry: bool) -> Self {
         Self { budget, symmetry, kernels: Kernels::default(), tuning: SearchTuning::default() }
-    }
-}
-
-/// The sizes at which search changes its ways. None changes an answer, and tests shrink them to reach every way.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct SearchTuning {
-    /// In bytes.
-    first_table: u64,
-    largest_table: u64,
-    /// In nodes: a tree that is usually smaller does without the table.
-    small_tree: f32,
-    /// A tree that is usually this large for each element of the group is filed under its least image.
-    tree_an_image: f32,
-    /// A tree that is usually this large is shared out among the threads.
-    shared_tree: f32,
-    /// How long one thread works before the others join it.
-    nodes_alone: u64,
-    nodes_a_poll: u64,
-    /// Proving symmetry can take as long as this many nodes.
-    nodes_before_symmetry: u64,
-    /// For one question.
-    most_nodes: u64,
-    /// More moves than this are sorted into groups, each behind one test.
-    most_flat_moves: usize,
-    history_shift: u32,
-}
-
-impl Default for SearchTuning {
-    fn default() -> Self {
-        Self {
-            first_table: 256 << 10,
-            largest_table: u64::MAX,
-            small_tree: habits::knob(2) as f32,
-            tree_an_image: 64.0,
-            shared_tree: 1000.0,
-            nodes_alone: 1 << 13,
-            nodes_a_poll: 1 << 11,
-            nodes_before_symmetry: 1 << 21,
-            most_nodes: u64::MAX,
-            most_flat_moves: 512,
-            history_shift: habits::knob(3) as u32,
-        }
     }
 }
 

@@ -24,7 +24,7 @@ pub(super) struct Stages {
     pub early: Vec<End>,
     /// The moves of a tier are legal only where no earlier tier has one.
     pub tiers: Vec<Vec<Guarded>>,
-    /// How play ends where there is no move. The last rule always holds.
+    /// How play ends where there is no move. The last rule always holds; there is none if an early one always has.
     pub late: Vec<End>,
 }
 
@@ -58,15 +58,25 @@ impl Stages {
 
         let needs_stuck = |end: &&End| includes(end.when, &denied, terms);
         let mut late = ends.split_off(ends.len() - ends.iter().rev().take_while(needs_stuck).count());
-        late.iter_mut().for_each(|end| end.when = without(end.when, &denied, terms));
+        for end in &mut late {
+            end.when = without(end.when, &denied, terms);
+        }
         late.push(End { when: Term::TRUE, score: terms.constant(-point) });
         late.truncate(late.iter().position(|end| end.when == Term::TRUE).map_or(0, |last| last + 1));
+        let goes_on: Vec<Term> = ends.iter().map(|end| terms.not(end.when)).collect();
+        if terms.all(goes_on.into_iter().chain(denied)) == Term::FALSE {
+            late.clear();
+        }
         for end in ends.iter_mut().chain(&mut late) {
             *end = End { when: simplifier.simplify(terms, end.when), score: simplifier.simplify(terms, end.score) };
         }
         let breaks = terms.not(side.invariant);
         let broken = terms.any([side.fault, side.invariant_fault, breaks]);
         Ok(Self { broken: simplifier.simplify(terms, broken), early: ends, tiers, late })
+    }
+
+    pub fn ends(&self) -> impl Iterator<Item = &End> {
+        self.early.iter().chain(&self.late)
     }
 }
 

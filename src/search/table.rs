@@ -9,6 +9,7 @@ use std::sync::atomic::{AtomicU64, fence};
 use memmap2::MmapMut;
 
 use super::arena::{EVERYWHERE, Zone};
+use super::stakes::INFINITE;
 use crate::backend::prefetch;
 use crate::error::{Error, Result};
 
@@ -23,6 +24,8 @@ pub(super) struct Address<const W: usize> {
     /// Stands for the mover and the way of valuing. It is never 0, which marks an empty entry.
     pub tag: u32,
     pub hash: u64,
+    /// Bounds are filed less this.
+    pub offset: i32,
 }
 
 impl<const W: usize> Address<W> {
@@ -33,7 +36,7 @@ impl<const W: usize> Address<W> {
             (product as u64 ^ (product >> 64) as u64).wrapping_add(hash.rotate_left(23))
         };
         let hash = words.iter().fold(u64::from(tag).wrapping_mul(0xA076_1D64_78BD_642F), mix);
-        Self { words, tag, hash: hash.wrapping_mul(0xD6E8_FEB8_6659_FD93) }
+        Self { words, tag, offset: 0, hash: hash.wrapping_mul(0xD6E8_FEB8_6659_FD93) }
     }
 }
 
@@ -48,6 +51,13 @@ pub(super) struct Facts {
 }
 
 impl Facts {
+    /// A bound that says nothing stays so.
+    #[inline(always)]
+    fn plus(self, offset: i32) -> Self {
+        let moved = |bound: i32| if bound.abs() == INFINITE { bound } else { bound + offset };
+        Self { low: moved(self.low), high: moved(self.high), ..self }
+    }
+
     #[inline(always)]
     fn packed(self, tag: u32) -> u64 {
         let bounds = u64::from(self.low as u16) << 16 | u64::from(self.high as u16);
@@ -132,10 +142,8 @@ impl<const W: usize> Table<W> {
     fn cells(&self) -> &[AtomicU64] {
         // SAFETY: the mapping is writable, aligned to a page and filled with zeros at first. It is private to `self`,
         // and is only ever reached through this view.
-        #[expect(clippy::cast_ptr_alignment)]
-        unsafe {
-            std::slice::from_raw_parts(self.memory.as_ptr().cast(), self.memory.len() / 8)
-        }
+
+        unsafe { std::slice::from_raw_parts(self.memory.as_ptr().cast(), self.memory.len() / 8) }
     }
 
     #[inline(always)]
@@ -183,12 +191,13 @@ impl<const W: usize> Table<W> {
     #[inline(always)]
     pub fn probe(&self, address: &Address<W>) -> Option<Facts> {
         let bucket = self.bucket(address);
-        locked_read(bucket, || self.find(bucket, address).map(|entry| self.facts(entry)))?
+        locked_read(bucket, || self.find(bucket, address).map(|entry| self.facts(entry).plus(address.offset)))?
     }
 
     /// Adds to what is known of a position.
     #[inline(always)]
-    pub fn store(&self, address: &Address<W>, mut facts: Facts) {
+    pub fn store(&self, address: &Address<W>, facts: Facts) {
+        let mut facts = facts.plus(-address.offset);
         let bucket = self.bucket(address);
         let version = bucket[0].load(Relaxed) & !1;
         if bucket[0].compare_exchange(version, version + 1, Acquire, Relaxed).is_err() {

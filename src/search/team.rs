@@ -10,12 +10,14 @@ use std::time::Instant;
 
 use super::alpha_beta::{Bound, Unwind, Worker};
 use super::arena::Arena;
+use super::habits::Habits;
 use super::stakes::Stakes;
 use super::table::{Address, Shape, Table};
 use super::{Options, SearchTuning};
 use crate::backend::Stop;
 use crate::budget::{self, Budget, Phase};
 use crate::error::Result;
+use crate::ground::Position;
 use crate::lock::locked;
 
 /// How many positions can be marked as busy. Two that share a mark only cost some repeated work.
@@ -63,6 +65,8 @@ pub(super) struct Team<A, const W: usize> {
     stores: AtomicU64,
     nodes: AtomicU64,
     busy: Vec<AtomicU64>,
+    /// Those of the last search that ran out of its allowance, which is likely to be taken up again.
+    habits: Mutex<Option<(Position, Habits)>>,
 }
 
 impl<A: Arena<W>, const W: usize> Team<A, W> {
@@ -77,6 +81,7 @@ impl<A: Arena<W>, const W: usize> Team<A, W> {
             table_bytes: table.bytes().into(),
             table: Mutex::new(Arc::new(table)),
             growing: Mutex::default(),
+            habits: Mutex::default(),
             stores: 0.into(),
             nodes: 0.into(),
             busy: (0..MARKS).map(|_| 0.into()).collect(),
@@ -89,6 +94,15 @@ impl<A: Arena<W>, const W: usize> Team<A, W> {
 
     pub fn nodes(&self) -> u64 {
         self.nodes.load(Relaxed)
+    }
+
+    pub fn habits_for(&self, root: &Position) -> Habits {
+        let kept = locked(&self.habits).take_if(|(position, _)| position == root);
+        kept.map_or_else(|| Habits::new(&self.arena.priors()), |(_, habits)| habits)
+    }
+
+    pub fn keep_habits(&self, root: &Position, habits: Habits) {
+        *locked(&self.habits) = Some((root.clone(), habits));
     }
 
     fn mark(&self, address: &Address<W>) -> &AtomicU64 {

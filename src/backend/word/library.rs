@@ -32,10 +32,6 @@ impl Linker {
         self.operations
     }
 
-    pub fn length(&self, routine: Routine) -> usize {
-        self.routines[routine.0 as usize].iter().filter(|op| !matches!(op, Op::Const(_) | Op::Input(_))).count()
-    }
-
     pub fn link(self, kernels: Kernels) -> Library {
         let routines: Vec<Vec<Op>> = self.routines.into_iter().collect();
         let most =

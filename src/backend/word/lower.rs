@@ -95,7 +95,9 @@ impl WordLowering {
 
     fn sum(&mut self, constant: i64, parts: &[(Term, i64)]) -> Word {
         let mut by_factor = IndexMap::<i64, Vec<Term>, FxBuildHasher>::default();
-        parts.iter().for_each(|&(part, factor)| by_factor.entry(factor).or_default().push(part));
+        for &(part, factor) in parts {
+            by_factor.entry(factor).or_default().push(part);
+        }
         let mut sum = self.code.constant(constant as u64);
         for (factor, parts) in by_factor {
             let (conditions, mut singles): (Vec<Term>, _) = parts.iter().partition(|&&t| self.terms.is_condition(t));

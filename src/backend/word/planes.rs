@@ -25,7 +25,7 @@ pub(crate) struct Planes {
     pub words: usize,
     /// For each slot, the bits of its code from the lowest.
     bits: Vec<SmallVec<[Bit; 4]>>,
-    in_planes: Vec<bool>,
+    is_sliced: Vec<bool>,
 }
 
 impl Planes {
@@ -35,7 +35,7 @@ impl Planes {
         let field = |slot: usize| ground.frame.slots.get(slot).map(|slot| slot.field);
         let slots: Vec<usize> = (0..sizes.len()).collect();
         let mut planes =
-            Self { words: 0, bits: vec![SmallVec::new(); sizes.len()], in_planes: vec![false; sizes.len()] };
+            Self { words: 0, bits: vec![SmallVec::new(); sizes.len()], is_sliced: vec![false; sizes.len()] };
         let mut used = Vec::new();
         for alike in slots.chunk_by(|&a, &b| field(a) == field(b) && sizes[a] == sizes[b]) {
             let size = sizes[alike[0]];
@@ -46,10 +46,12 @@ impl Planes {
                         stretch.iter().zip(lanes).for_each(|(&slot, lane)| planes.bits[slot].push(Bit { word, lane }));
                     }
                 }
-                alike.iter().for_each(|&slot| planes.in_planes[slot] = true);
+                for &slot in alike {
+                    planes.is_sliced[slot] = true;
+                }
             }
         }
-        for slot in slots.into_iter().filter(|&slot| !planes.in_planes[slot]) {
+        for slot in slots.into_iter().filter(|&slot| !planes.is_sliced[slot]) {
             let (word, lanes) = first_fit(&mut used, width(slot));
             planes.bits[slot].extend(lanes.map(|lane| Bit { word, lane }));
         }
@@ -62,7 +64,7 @@ impl Planes {
     }
 
     pub fn is_in_planes(&self, slot: SlotId) -> bool {
-        self.in_planes[slot.index()]
+        self.is_sliced[slot.index()]
     }
 
     /// Replaces a slot's code.

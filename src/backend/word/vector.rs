@@ -17,6 +17,7 @@ const DEEPEST_MATCH: u32 = 4;
 /// With no more conditions of unlike shapes than this, they are tested one by one.
 const FEW: usize = 6;
 
+/// A bit of a word.
 pub(crate) type Lane = u32;
 /// Conditions, each in a lane of its own.
 pub(crate) type Vector = Vec<(Lane, Term)>;

@@ -2,7 +2,7 @@
 //!
 //! A routine has no branches but its floods and its early stops, so registers are given out in one pass. When they run
 //! out, the word that is next needed latest goes to memory, and is used from there.
-#![allow(clippy::useless_conversion, reason = "`dynasm!` converts every register number")]
+#![allow(clippy::useless_conversion, clippy::used_underscore_binding, reason = "`dynasm!` expands to these")]
 
 use dynasmrt::x64::Assembler;
 use dynasmrt::{DynamicLabel, DynasmApi, DynasmLabelApi, ExecutableBuffer, dynasm};
@@ -57,7 +57,7 @@ impl Native {
     pub unsafe fn run(&self, routine: usize, input: &[u64], output: &mut [u64], scratch: &mut [u64]) {
         // SAFETY: as the caller promises; and `self` keeps the code mapped.
         unsafe {
-            self.entries[routine](input.as_ptr(), output.as_mut_ptr(), 0, scratch.as_mut_ptr(), self.pool.as_ptr())
+            self.entries[routine](input.as_ptr(), output.as_mut_ptr(), 0, scratch.as_mut_ptr(), self.pool.as_ptr());
         }
     }
 }

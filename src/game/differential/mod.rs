@@ -2,6 +2,7 @@
 
 mod plain;
 mod questions;
+mod search;
 
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;

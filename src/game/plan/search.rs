@@ -1,12 +1,13 @@
 //! Search: forwards from one position, through only as much of the game as the answer needs.
 
+use std::ops::Deref;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use super::{Allowance, Answer, Asked, Attempt, Bid, Method, Question};
 use crate::backend::Stop;
 use crate::error::{Error, Result};
-use crate::game::Game;
+use crate::game::{Context, Game};
 use crate::ground::Position;
 use crate::lock::locked;
 use crate::search::{self, Options, Searched};
@@ -19,7 +20,27 @@ const WAIT: Duration = Duration::from_millis(25);
 #[derive(Default)]
 pub(in crate::game) struct Searcher(Mutex<Option<Prepared>>);
 
-type Prepared = Option<Arc<search::Search>>;
+type Prepared = Option<Arc<Reporting>>;
+
+/// A search that says under `--verbose` how much it has done, once it is let go.
+struct Reporting {
+    search: search::Search,
+    context: Context,
+}
+
+impl Deref for Reporting {
+    type Target = search::Search;
+
+    fn deref(&self) -> &Self::Target {
+        &self.search
+    }
+}
+
+impl Drop for Reporting {
+    fn drop(&mut self) {
+        self.context.explain(|| format!("Search looked at {} nodes.", self.search.nodes()));
+    }
+}
 
 impl Searcher {
     pub fn copy(&self, other: &Self) {
@@ -86,7 +107,8 @@ fn prepared(game: &Game) -> Result<Prepared> {
     if let Some(search) = search.as_ref().filter(|_| game.context().is_verbose()) {
         search.strategy().into_iter().for_each(|sentence| game.context().explain(|| sentence));
     }
-    Ok(kept().get_or_insert(search.map(Arc::new)).clone())
+    let reporting = search.map(|search| Arc::new(Reporting { search, context: game.context().clone() }));
+    Ok(kept().get_or_insert(reporting).clone())
 }
 
 fn attempt<T>(searched: Searched<T>, answer: fn(T) -> Answer) -> Attempt {

@@ -85,7 +85,9 @@ impl Simplifier {
         if !terms.is_condition(term) {
             return Some(terms.table(code, &values));
         }
-        values.iter_mut().for_each(|value| *value = 1 - *value);
+        for value in &mut values {
+            *value = 1 - *value;
+        }
         let fails = terms.table(code, &values);
         Some(terms.zero(fails))
     }

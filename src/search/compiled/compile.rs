@@ -3,13 +3,13 @@
 use std::sync::Arc;
 
 use super::forks::{Fork, Lanes, conditions};
-use super::{BRANCHES, END, Effect, FIRST_KEY, MoverRoutines, Routines, WINS};
+use super::{BRANCHES, END, Effect, MoverRoutines, Routines, WINS};
 use crate::backend::word::{Linker, Output, Planes, Routine, Vector, Word, WordLowering};
 use crate::error::Result;
 use crate::ground::{End, Ground, GroundMove, Node, Play, Simplifier, SlotId, Term};
 use crate::search::Options;
 use crate::search::arena::{LARGEST_SCORE, Score};
-use crate::search::habits::knob;
+
 use crate::search::insight::{self, Outlook, Threats};
 use crate::search::stages::Stages;
 
@@ -68,8 +68,13 @@ pub(super) fn compile(ground: &Arc<Ground>, planes: Planes, options: &Options) -
 impl Compiler<'_> {
     fn routines(mut self, stages: &[Stages]) -> Result<Option<Routines>> {
         let mut outlook = Outlook::new(self.ground);
-        let hopes = self.hopes(stages, &mut outlook);
+        let scores = stages.iter().flat_map(Stages::ends).map(|end| self.words.terms.bounds(end.score));
+        let largest_score = cut(scores.map(|bounds| bounds.high.max(-bounds.low)).max().unwrap_or(1)).max(1);
+        let banks = self.banks(stages, largest_score);
         let cells = self.claimed_cells(stages);
+        // That a player cannot win is a fact about the whole score, and so must not be filed without the banks.
+        let hopes = if banks.is_empty() { self.hopes(stages, cells.is_some(), &mut outlook) } else { [Term::TRUE; 2] };
+
         let threats = Threats::new(self.ground.play, if cells.is_some() { &[] } else { stages }, &mut self.words.terms);
         let mut tiers = Vec::new();
         let mut looming = Vec::new();
@@ -84,14 +89,18 @@ impl Compiler<'_> {
         for (mover, (stages, tiers)) in stages.iter().zip(tiers).enumerate() {
             let other = looming.len() - 1 - mover;
             let late = self.first_score(&stages.late, Word::ZERO);
-            let lead = stages.early.iter().chain(&stages.late).map(|end| end.score);
-            let lead = lead.rev().find(|&score| self.words.terms.as_constant(score).is_none());
-            let lead = lead.map_or(Word::ZERO, |score| self.words.number(score));
+            let sign = 1 - 2 * mover as i64;
+            let banked: Vec<_> =
+                banks.iter().map(|&(slot, factor)| (self.words.terms.slot(slot), sign * factor)).collect();
+            let banked = self.words.terms.linear(0, banked);
+            let lasting = insight::lasting_score(stages, &outlook, &mut self.words.terms);
+            let secure = self.words.terms.add(banked, lasting);
+            let [secure, banked] = [secure, banked].map(|score| self.words.number(score));
             let hopes = hopes.map(|hope| self.words.number(hope));
             let live = self.words.code.add_multiple(live[other], live[mover], -1);
             let (own, theirs) = if cells.is_some() { (Word::ONES, Word::ONES) } else { (hopes[mover], hopes[other]) };
-            let appraisal = [own, theirs, looming[other], live, lead].into_iter().chain(key.iter().copied());
-            debug_assert_eq!(FIRST_KEY, 5);
+            let appraisal = [own, theirs, looming[other], live, secure, banked].into_iter().chain(key.iter().copied());
+
             movers.push(MoverRoutines {
                 tiers,
                 late: self.stores([late]),
@@ -110,35 +119,18 @@ impl Compiler<'_> {
         if self.words.terms.overflowed() {
             return Ok(None);
         }
-        let scores = stages.iter().flat_map(|stages| stages.early.iter().chain(&stages.late));
-        let scores = scores.map(|end| self.words.terms.bounds(end.score)).map(|bounds| bounds.high.max(-bounds.low));
-        let most_lines = self.lines.iter().copied().max().unwrap_or(0).max(1);
-        if std::env::var("DUMP").is_ok() {
-            for (m, s) in movers.iter().zip(stages) {
-                eprintln!(
-                    "broken {} early {} late {} tiers {:?} late {} appraisal {}",
-                    s.broken != Term::FALSE,
-                    s.early.len(),
-                    s.late.len(),
-                    m.tiers
-                        .iter()
-                        .map(|&f| (self.linker.length(self.forks[f].routine), self.forks[f].branches.len()))
-                        .collect::<Vec<_>>(),
-                    self.linker.length(m.late),
-                    self.linker.length(m.appraisal)
-                );
-            }
-            eprintln!(
-                "forks {} effects {:?}",
-                self.forks.len(),
-                effects.iter().take(30).map(|e| e.routine.map(|r| self.linker.length(r))).collect::<Vec<_>>()
-            );
+        let mut bank_bits = vec![0; self.words.planes.words];
+        for &(slot, _) in &banks {
+            self.words.planes.write(&mut bank_bits, slot, u32::MAX);
         }
+        let most_lines = self.lines.iter().copied().max().unwrap_or(0).max(1);
         Ok(Some(Routines {
             ground: Arc::clone(self.ground),
-            largest_score: cut(scores.max().unwrap_or(1)).max(1),
+            largest_score,
+            banks: bank_bits,
             least_win: threats.least_score().map_or(1, cut),
             priors: self.lines.iter().map(|&lines| 0.25 + 0.5 * lines as f32 / most_lines as f32).collect(),
+            has_lines: self.lines.iter().any(|&lines| lines > 0),
             operations: self.linker.operations(),
             library: self.linker.link(self.options.kernels),
             planes: self.words.planes,
@@ -166,12 +158,30 @@ impl Compiler<'_> {
         is_cheap
     }
 
+    /// None are used unless a score less its banked part fits the table.
+    fn banks(&mut self, stages: &[Stages], largest_score: Score) -> Vec<(SlotId, i64)> {
+        let banks = insight::banks(&self.moves, stages, &mut self.words.terms);
+        let sizes = self.words.terms.domain_sizes();
+        let most = banks.iter().map(|&(slot, factor)| i128::from(factor).abs() * i128::from(sizes[slot.index()]));
+        if banks.is_empty() || most.sum::<i128>() + i128::from(largest_score) >= LARGEST_SCORE.into() {
+            return Vec::new();
+        }
+        self.insights.push("banked score");
+        banks
+    }
+
     /// For each player, a condition without which they cannot win any more.
-    fn hopes(&mut self, stages: &[Stages], outlook: &mut Outlook) -> [Term; 2] {
+    fn hopes(&mut self, stages: &[Stages], has_zones: bool, outlook: &mut Outlook) -> [Term; 2] {
         if self.ground.play != Play::Partizan {
             return [Term::TRUE; 2];
         }
-        insight::winning_conditions(stages, &self.words.terms).map(|conditions| {
+        let conditions = if has_zones {
+            // A zone is won by the time that the board is full, so what happens then is of no account to it.
+            [1, 0].map(|loser| stages[loser].early.iter().map(|end| end.when).collect())
+        } else {
+            insight::winning_conditions(stages, &self.words.terms)
+        };
+        conditions.map(|conditions| {
             let possible: Vec<Term> =
                 conditions.iter().map(|&when| outlook.possible(&mut self.words.terms, when)).collect();
             let hope = self.words.terms.any(possible);
@@ -202,7 +212,7 @@ impl Compiler<'_> {
         let terms = &mut self.words.terms;
         let slots = insight::claimed_slots(self.ground, stages, terms).filter(|slots| slots.len() <= 64)?;
         let makes_lines = |stages: &Stages| stages.early.iter().any(|end| insight::lines(terms, end.when).is_some());
-        if stages.iter().map(makes_lines).all(|makes| makes) {
+        if stages.iter().all(makes_lines) {
             return None;
         }
         self.insights.push("the cells that each win needs");
@@ -290,7 +300,7 @@ impl Compiler<'_> {
         let state: Vec<Word> = (0..self.words.planes.words).map(|word| self.words.code.input(word)).collect();
         let mut marks = std::collections::BTreeMap::<(usize, usize, u32), Vector>::new();
         for (slot, is_dead) in insight::dead_slots(self.ground, stages, outlook, &mut self.words.terms) {
-            if !self.words.terms.domain_sizes()[slot.index()].is_power_of_two() && knob(9) == 1 {
+            if !self.words.terms.domain_sizes()[slot.index()].is_power_of_two() {
                 let bits = self.words.planes.bits(slot);
                 for bit in bits {
                     let kind = (bit.word, bits[0].word, bit.lane.wrapping_sub(bits[0].lane) % 64);

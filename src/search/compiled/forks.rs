@@ -4,11 +4,13 @@
 use rustc_hash::FxHashMap;
 
 use super::MASKS;
+use super::compile::Compiler;
 use crate::backend::word::{Lane, Output, Routine, Vector, Word, pack};
 use crate::error::Result;
 use crate::ground::{Node, Term};
 use crate::search::arena::MoveId;
-use crate::search::compiled::compile::Compiler;
+
+use crate::search::insight::tests;
 use crate::search::stages::Guarded;
 
 /// A shorter run of moves is tested move by move.
@@ -57,10 +59,10 @@ impl Compiler<'_> {
     pub(super) fn lanes(&mut self, tier: &[Guarded]) -> Result<Lanes> {
         let conditions = |guard| self.words.terms.conjuncts(guard).to_vec();
         let moves = tier.iter().map(|guarded| Candidate { id: guarded.id, conditions: conditions(&guarded.guard) });
-        self.spread(moves.collect(), self.options.tuning.most_flat_moves)
+        self.spread(&moves.collect::<Vec<_>>(), self.options.tuning.most_flat_moves)
     }
 
-    fn spread(&mut self, moves: Vec<Candidate>, most_flat: usize) -> Result<Lanes> {
+    fn spread(&mut self, moves: &[Candidate], most_flat: usize) -> Result<Lanes> {
         self.options.budget.check()?;
         if moves.len() <= most_flat {
             let branches: Vec<_> = moves.iter().map(|candidate| self.leaf(candidate)).collect();
@@ -70,8 +72,8 @@ impl Compiler<'_> {
             }
         }
         let mut branches = Vec::new();
-        let mut rest = &moves[..];
-        for length in run_lengths(&moves) {
+        let mut rest = moves;
+        for length in run_lengths(moves) {
             let run = rest.split_off(..length).unwrap_or_default();
             if length < SHORTEST_RUN {
                 branches.extend(run.iter().map(|candidate| self.leaf(candidate)));
@@ -80,9 +82,10 @@ impl Compiler<'_> {
             let is_shared = |part: &Term| run.iter().all(|candidate| candidate.conditions.binary_search(part).is_ok());
             let shared: Vec<Term> = run[0].conditions.iter().copied().filter(is_shared).collect();
             let mut run = run.to_vec();
-            run.iter_mut()
-                .for_each(|candidate| candidate.conditions.retain(|part| shared.binary_search(part).is_err()));
-            let lanes = stacker::maybe_grow(128 << 10, 4 << 20, || self.spread(run, WIDEST_TWIG.min(most_flat)))?;
+            for candidate in &mut run {
+                candidate.conditions.retain(|part| shared.binary_search(part).is_err());
+            }
+            let lanes = stacker::maybe_grow(128 << 10, 4 << 20, || self.spread(&run, WIDEST_TWIG.min(most_flat)))?;
             branches.push((self.twig(&lanes), self.words.terms.all(shared)));
         }
         loop {
@@ -109,7 +112,7 @@ impl Compiler<'_> {
         }
         let planes = &self.words.planes;
         let lanes_of = |(branch, condition): &(Branch, Term)| -> Vec<Lane> {
-            let tested = crate::search::insight::tests(&self.words.terms, condition).map(|test| test.0);
+            let tested = tests(&self.words.terms, condition).map(|test| test.0);
             let effects = branch.as_move().iter().flat_map(|&id| &self.moves[id as usize].effects).collect::<Vec<_>>();
             let set = effects.into_iter().filter(|effect| matches!(self.words.terms.node(effect.1), Node::Const(_)));
             let tested: Vec<_> = tested.collect();
@@ -149,7 +152,9 @@ impl Compiler<'_> {
     pub(super) fn add_fork(&mut self, lanes: &Lanes, outputs: &[Output]) -> usize {
         let by_lane = |word: &Vec<(Lane, (Branch, Term))>| {
             let mut branches = [Branch(0); 64];
-            word.iter().for_each(|&(lane, (branch, _))| branches[lane as usize] = branch);
+            for &(lane, (branch, _)) in word {
+                branches[lane as usize] = branch;
+            }
             branches
         };
         self.forks.push(Fork {

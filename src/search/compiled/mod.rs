@@ -3,6 +3,7 @@
 mod compile;
 mod forks;
 mod images;
+mod influence;
 
 use std::sync::{Arc, OnceLock};
 
@@ -10,8 +11,8 @@ use self::compile::cut;
 use self::forks::Fork;
 use self::images::Images;
 use super::Options;
-use super::arena::{Appraisal, Arena, EVERYWHERE, Key, LARGEST_SCORE, MoveId, Score, Sight, Zone};
-use super::habits::knob;
+use super::arena::{Appraisal, Arena, EVERYWHERE, Key, LARGEST_SCORE, MoveId, Score, Sight, Style, Zone};
+
 use super::inquiry::Solver;
 use super::team::Team;
 use crate::backend::Kernels;
@@ -36,11 +37,20 @@ const BROKEN: u64 = 1;
 const ENDED: u64 = 2;
 type Cells = [u64; FIRST_MASK + MASKS];
 
-/// An appraisal fills five cells and then the key. They are whether the mover and the other player can still win, the
-/// other's threats, the other's lead in live lines, and the score that the mover would have if play ended now.
-const FIRST_KEY: usize = 5;
+/// An appraisal fills six cells and then the key. They are whether the mover and the other player can still win, the
+/// other's threats, the other's lead in live lines, and the mover's score that is secure, and that is banked.
+const FIRST_KEY: usize = 6;
 /// Enough for the routines of any symmetry that is worth using.
 const IMAGE_SCRATCH: usize = 1 << 11;
+
+// The promise of a move: for each threat that it leaves, each line that is live for its player and not for the other,
+// each reply that it takes away, and each point that it secures; for another turn; and for the best history.
+const THREAT: i32 = 1024;
+const LIVE_LINE: i32 = 64;
+const REPLY: i32 = 64;
+const POINT: i32 = 128;
+const AGAIN: i32 = 256;
+const HISTORY: i32 = 256;
 
 struct MoverRoutines {
     /// The first fork of each tier.
@@ -72,6 +82,10 @@ struct Routines {
     effects: Vec<Effect>,
     largest_score: Score,
     least_win: Score,
+    /// Whether moves make threats.
+    has_lines: bool,
+    /// The bits of the banks.
+    banks: Vec<u64>,
     priors: Vec<f32>,
     /// For each move, the cell that it claims; empty unless wins have zones.
     cells: Vec<Zone>,
@@ -112,23 +126,21 @@ struct Compiled<const W: usize> {
     turn: u8,
     kernels: Kernels,
     images: OnceLock<Images>,
-    weights: [i32; 5],
 }
 
 impl<const W: usize> Compiled<W> {
     fn solver(mut routines: Routines, options: &Options) -> Result<Box<dyn Solver>> {
-        let padded = |words: Vec<u64>| std::array::from_fn(|word| words.get(word).copied().unwrap_or(0));
         let effects = routines.effects.drain(..).map(|Effect { routine, cleared, set, again, again_routine }| Effect {
             routine,
-            cleared: padded(cleared),
-            set: padded(set),
+            cleared: padded(&cleared),
+            set: padded(&set),
             again,
             again_routine,
         });
         let effects = effects.collect();
         let turn = (routines.ground.play == Play::Partizan).into();
-        let weights = [4, 5, 6, 7, 8].map(knob);
-        let arena = Self { routines, effects, turn, kernels: options.kernels, images: OnceLock::new(), weights };
+
+        let arena = Self { routines, effects, turn, kernels: options.kernels, images: OnceLock::new() };
         Ok(Box::new(Team::new(arena, options)?))
     }
 
@@ -164,6 +176,13 @@ impl<const W: usize> Compiled<W> {
         node.cells[BRANCHES] != 0 && (fork.is_flat || self.walk(&node.state, fork, &node.cells, scratch, &mut |_| true))
     }
 
+    #[inline(always)]
+    fn can_win(&self, state: &[u64; W], player: usize, scratch: &mut [u64]) -> bool {
+        let mut hope = [0];
+        self.routines.library.run(self.routines.movers[player].hope, state, &mut hope, scratch);
+        hope != [0]
+    }
+
     /// Goes on where the first tier has no move.
     fn look_further(&self, node: &mut Node<W>, scratch: &mut [u64]) -> Sight {
         let Routines { library, forks, movers, .. } = &self.routines;
@@ -187,8 +206,13 @@ impl<const W: usize> Compiled<W> {
         let words = self.routines.planes.words;
         key.words = std::array::from_fn(|word| if W <= 2 || word < words { cells[FIRST_KEY + word] } else { 0 });
         key.mover = mover;
+        key.banked = cells[FIRST_KEY - 1] as Score;
         std::array::from_fn(|cell| cells[cell])
     }
+}
+
+fn padded<const W: usize>(words: &[u64]) -> [u64; W] {
+    std::array::from_fn(|word| words.get(word).copied().unwrap_or(0))
 }
 
 #[inline(always)]
@@ -287,17 +311,13 @@ impl<const W: usize> Arena<W> for Compiled<W> {
 
     #[inline(always)]
     fn appraise(&self, node: &Node<W>, again: bool, key: &mut Key<W>, scratch: &mut [u64]) -> Appraisal {
-        let [can_win, can_lose, threats, live_lines, lead] = self.appraisal(&node.state, node.mover, key, scratch);
-        let [w_threats, w_lines, w_mobility, w_lead, w_again] = self.weights;
-        let for_the_other = w_threats * threats as i32 + w_lines * live_lines as i32 - w_lead * cut(lead as i64);
+        let [can_win, can_lose, threats, live_lines, lead, _] = self.appraisal(&node.state, node.mover, key, scratch);
+
+        let for_the_other = THREAT * threats as i32 + LIVE_LINE * live_lines as i32 - POINT * cut(lead as i64);
         Appraisal {
             low: if can_lose == 0 { 0 } else { -LARGEST_SCORE },
             high: if can_win == 0 { 0 } else { LARGEST_SCORE },
-            promise: if again {
-                w_again - for_the_other
-            } else {
-                for_the_other - w_mobility * node.cells[BRANCHES] as i32
-            },
+            promise: if again { AGAIN - for_the_other } else { for_the_other - REPLY * node.cells[BRANCHES] as i32 },
         }
     }
 
@@ -331,6 +351,18 @@ impl<const W: usize> Arena<W> for Compiled<W> {
         }
     }
 
+    fn banks(&self) -> [u64; W] {
+        padded(&self.routines.banks)
+    }
+
+    fn style(&self) -> Style {
+        Style { history: HISTORY, small_tree: if self.routines.has_lines { 0.25 } else { 1.0 }, is_sign_only: false }
+    }
+
+    fn influence(&self, node: &Node<W>, moves: &[MoveId], samples: u32, scratch: &mut [u64], promise: &mut [i32]) {
+        self.sample_influence(node, moves, samples, scratch, promise);
+    }
+
     fn has_zones(&self) -> bool {
         !self.routines.cells.is_empty()
     }
@@ -342,8 +374,6 @@ impl<const W: usize> Arena<W> for Compiled<W> {
 
     fn zone_of_end(&self, node: &Node<W>, scratch: &mut [u64]) -> Zone {
         // An early end is a loss by a rule that more cells cannot undo.
-        let mut hope = [0];
-        self.routines.library.run(self.routines.movers[usize::from(node.mover)].hope, &node.state, &mut hope, scratch);
-        if node.cells[END] != 0 && hope == [0] { 0 } else { EVERYWHERE }
+        if node.cells[END] == 0 || self.can_win(&node.state, node.mover.into(), scratch) { EVERYWHERE } else { 0 }
     }
 }

@@ -23,7 +23,7 @@ pub(in crate::search) fn dead_slots(
     let mut all_lines = Vec::new();
     let mut others = Vec::new();
     for stages in stages {
-        for end in stages.early.iter().chain(&stages.late) {
+        for end in stages.ends() {
             others.push(end.score);
             match lines(terms, end.when) {
                 Some(lines) => all_lines.extend(lines),

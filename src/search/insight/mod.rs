@@ -1,10 +1,12 @@
 //! What a good player knows about a game, derived from its ground rules as further terms.
 
+mod banks;
 mod claims;
 mod dead;
 mod outlook;
 mod threats;
 
+pub(super) use self::banks::{banks, lasting_score};
 pub(super) use self::claims::claimed_slots;
 pub(super) use self::dead::dead_slots;
 pub(super) use self::outlook::{Outlook, winning_conditions};

@@ -100,7 +100,7 @@ fn new_codes(terms: &Terms, slot: SlotId, code: Term, depth: u32) -> u64 {
 pub(in crate::search) fn winning_conditions(stages: &[Stages], terms: &Terms) -> [Vec<Term>; 2] {
     let mut conditions = [Vec::new(), Vec::new()];
     for (mover, stages) in stages.iter().enumerate() {
-        for end in stages.early.iter().chain(&stages.late) {
+        for end in stages.ends() {
             let bounds = terms.bounds(end.score);
             conditions[mover].extend((bounds.high > 0).then_some(end.when));
             conditions[1 - mover].extend((bounds.low < 0).then_some(end.when));

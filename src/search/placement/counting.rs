@@ -1,7 +1,11 @@
 //! Who wins, by counting the moves that one player is sure of against the most that the other can make.
 
+use super::Node;
 use super::conflicts::{Conflicts, Set, members};
 use crate::search::arena::Appraisal;
+
+/// The promise of each move that there is room for. A safe one counts twice.
+const MOVE: i32 = 256;
 
 /// Some moves of one player that do not conflict, of which the other can kill some.
 #[derive(Clone, Copy, Default)]
@@ -34,11 +38,9 @@ struct Sure {
     squares: u32,
 }
 
-/// What one player has in hand.
+/// The exposed moves that one player has in hand.
 #[derive(Clone, Copy, Default)]
 struct Hand {
-    /// No move of the other player kills these.
-    safe: u32,
     /// No move of the other player kills two of these.
     apart: Exposed,
     /// Those and some more, where no move kills three: the ones that are never killed with another, and the rest.
@@ -50,17 +52,37 @@ struct Hand {
 /// of each three paired ones, the heavy ones first, and one more if some of each kind are left over.
 #[inline(always)]
 fn answering(single: Exposed, paired: Exposed) -> Sure {
-    let moves = single.count / 2 + paired.count / 3 + u32::from(single.count % 2 == 1 && paired.count % 3 > 0);
+    let moves =
+        single.count / 2 + paired.count / 3 + u32::from(single.count % 2 == 1 && !paired.count.is_multiple_of(3));
     Sure {
         moves,
         squares: moves.saturating_sub(single.weightless + paired.weightless) + single.heavy / 2 + paired.heavy / 3,
     }
 }
 
-impl Hand {
-    /// Whether the player outlasts the other, who has room for this many moves, and this many squares.
+/// The most that one player can still do.
+#[derive(Clone, Copy)]
+struct Room {
+    /// On the board.
+    moves: u32,
+    spare: u32,
+    squares: u32,
+    squares_a_move: u32,
+}
+
+impl Room {
+    /// Whether this many moves are too many, once some squares have been taken.
     #[inline(always)]
-    fn wins(&self, moves_first: bool, most_moves: u32, squares: u32, squares_a_move: u32) -> bool {
+    fn lacks(self, needed: u32, taken: u32) -> bool {
+        let needed = needed.saturating_sub(self.spare);
+        needed > self.moves || needed * self.squares_a_move + taken > self.squares
+    }
+}
+
+impl Hand {
+    /// Whether a player with these and some safe moves outlasts the other.
+    #[inline(always)]
+    fn wins(&self, safe: u32, moves_first: bool, theirs: Room) -> bool {
         [(self.apart, Exposed::default()), (self.single, self.paired)].into_iter().any(|(single, paired)| {
             let opened = |taken: Exposed, sure: Sure| Sure {
                 moves: sure.moves + 1,
@@ -74,30 +96,73 @@ impl Hand {
                 _ => answering(single, paired),
             };
             // To win, the other would have to make this many moves, by when all the sure ones have been played.
-            let needed = self.safe + sure.moves + u32::from(!moves_first);
-            needed > most_moves || needed * squares_a_move + sure.squares > squares
+            theirs.lacks(safe + sure.moves + u32::from(!moves_first), sure.squares)
         })
     }
 }
 
 impl<S: Set> Conflicts<S> {
+    /// Takes out the moves that nothing of the other player's can ever touch, and counts them as spare.
     #[inline(always)]
-    pub fn appraise(&self, legal: [S; 2], mover: usize, weights: [i32; 4]) -> Appraisal {
-        let reach = [0, 1].map(|player| self.players[player].reach.of(legal[player]));
+    pub fn tidy(&self, node: &mut Node<S>) {
+        for player in [0, 1] {
+            [node.endangered[1 - player], node.squares[player]] = self.players[player].reach.of(node.legal[player]);
+        }
+        for player in [0, 1] {
+            let moves = &self.players[player].moves[..S::BITS];
+            let legal = node.legal[player];
+            let mut private = legal & !node.endangered[player];
+            while let Some(m) =
+                members(private).find(|m| moves[m % S::BITS].kills[player] & legal & !private != S::ZERO)
+            {
+                private = private & !(S::ONE << m);
+            }
+            // A move whose rivals all rule out one another belongs to some largest set, so the count is exact.
+            let mut left = private;
+            let mut count = 0;
+            while let Some(chosen) = members(left).next().map(|m| &moves[m % S::BITS])
+                && chosen.kills[player] & left & !chosen.clique == S::ZERO
+            {
+                left = left & !chosen.clique;
+                count += 1;
+            }
+            if private != S::ZERO && left == S::ZERO {
+                node.legal[player] = legal & !private;
+                members(private)
+                    .for_each(|m| node.squares[player] = node.squares[player] & !moves[m % S::BITS].squares);
+                node.spare += if player == usize::from(node.mover) { count } else { -count };
+            }
+        }
+    }
+
+    #[inline(always)]
+    pub fn appraise(&self, node: &Node<S>) -> Appraisal {
+        let mover = usize::from(node.mover & 1);
+        let rooms = [0, 1].map(
+            #[inline(always)]
+            |player| Room {
+                moves: self.most_moves(player, node.legal[player]),
+                spare: if player == mover { node.spare } else { -node.spare }.max(0) as u32,
+                squares: node.squares[player].count_ones(),
+                squares_a_move: self.players[player].fewest_squares,
+            },
+        );
         let mut strength = [0; 2];
         for player in [1 - mover, mover] {
-            let other = 1 - player;
-            let [endangered, squares] = reach[other];
-            let hand = self.hand(player, legal, endangered, squares);
-            let most_moves = self.most_moves(other, legal[other]);
-            if hand.wins(player == mover, most_moves, squares.count_ones(), self.players[other].fewest_squares) {
+            let [mine, theirs] = [rooms[player], rooms[1 - player]];
+            let (safe, free) = self.safe_moves(player, node);
+            // At best, every other one of the moves that there is room for.
+            let exposed = u32::midpoint(mine.moves - safe, (player == mover).into());
+            let safe = safe + mine.spare;
+            if theirs.lacks(safe + exposed + u32::from(player != mover), 2 * exposed)
+                && self.hand(player, node, free).wins(safe, player == mover, theirs)
+            {
                 let value = if player == mover { 1 } else { -1 };
                 return Appraisal { low: value, high: value, promise: 0 };
             }
-            strength[player] += weights[0] * hand.safe as i32 + weights[1] * legal[player].count_ones() as i32;
-            strength[other] += weights[2] * most_moves as i32;
+            strength[player] = (safe + mine.moves + mine.spare) as i32;
         }
-        Appraisal { low: -1, high: 1, promise: 16 * (strength[1 - mover] - strength[mover]) }
+        Appraisal { low: -1, high: 1, promise: MOVE * (strength[1 - mover] - strength[mover]) }
     }
 
     #[inline(always)]
@@ -111,17 +176,26 @@ impl<S: Set> Conflicts<S> {
         cliques
     }
 
-    /// Picks moves greedily: the safe ones, then those that are apart, then any others.
+    /// How many moves the other player cannot kill, picked greedily, and the moves that they leave.
     #[inline(always)]
-    fn hand(&self, player: usize, legal: [S; 2], endangered: S, their_squares: S) -> Hand {
+    fn safe_moves(&self, player: usize, node: &Node<S>) -> (u32, S) {
+        let moves = &self.players[player].moves[..S::BITS];
+        let mut free = node.legal[player];
+        let mut safe = 0;
+        while let Some(m) = members(free & !node.endangered[player]).next() {
+            free = free & !moves[m % S::BITS].kills[player];
+            safe += 1;
+        }
+        (safe, free)
+    }
+
+    /// Picks from the free moves greedily: those that are apart, and then any others.
+    #[inline(always)]
+    fn hand(&self, player: usize, Node { legal, squares, .. }: &Node<S>, mut free: S) -> Hand {
         let moves = &self.players[player].moves[..S::BITS];
         let other = 1 - player;
+        let their_squares = squares[other];
         let mut hand = Hand::default();
-        let mut free = legal[player];
-        while let Some(m) = members(free & !endangered).next() {
-            free = free & !moves[m % S::BITS].kills[player];
-            hand.safe += 1;
-        }
         let mut picked = S::ZERO;
         // The other's moves that kill at least one of the picked moves, and two.
         let mut once = S::ZERO;
@@ -155,22 +229,5 @@ impl<S: Set> Conflicts<S> {
             kind.add((chosen.squares & their_squares).count_ones());
         }
         hand
-    }
-
-    /// Hands on the mover's moves, but for those that leave them no more and the other no less than another does.
-    #[inline(always)]
-    pub fn undominated(&self, legal: [S; 2], mover: usize, on: i32, mut take: impl FnMut(usize)) {
-        let moves = &self.players[mover].moves[..S::BITS];
-        let kills = |m: usize| [mover, 1 - mover].map(|player| moves[m % S::BITS].kills[player] & legal[player]);
-        let mut kept = legal[mover];
-        for m in members(legal[mover]) {
-            let [own, theirs] = kills(m);
-            let is_as_good = |[rival_own, rival_theirs]: [S; 2]| rival_own & !own | theirs & !rival_theirs == S::ZERO;
-            if on == 1 && members(own & kept & !(S::ONE << m)).map(kills).any(is_as_good) {
-                kept = kept & !(S::ONE << m);
-            } else {
-                take(m);
-            }
-        }
     }
 }

@@ -1,6 +1,7 @@
 //! The arena for partizan games in which a move only ever rules others out, and the last player to move wins.
 //!
 //! A position is then no more than each player's set of legal moves, so all that no move can use drops out of the key.
+//! Moves that a player has to themselves are only counted, and cancel those of the other.
 //! Counting the moves that each player is sure of settles most positions long before the end.
 
 mod conflicts;
@@ -10,7 +11,7 @@ use std::sync::{Arc, OnceLock};
 
 use self::conflicts::{Conflicts, Set, members};
 use super::Options;
-use super::arena::{Appraisal, Arena, Key, MoveId, Sight};
+use super::arena::{Appraisal, Arena, Key, MoveId, Sight, Style};
 use super::inquiry::Solver;
 use super::team::Team;
 use crate::backend::Kernels;
@@ -32,6 +33,12 @@ pub(super) fn solver(ground: &Arc<Ground>, options: &Options) -> Result<Option<B
 struct Node<S> {
     /// For each player.
     legal: [S; 2],
+    /// The moves that the other player can kill.
+    endangered: [S; 2],
+    /// The squares that the legal moves use.
+    squares: [S; 2],
+    /// The moves that the mover has in reserve, apart from the legal ones, less those of the other player.
+    spare: i32,
     mover: u8,
 }
 
@@ -46,20 +53,23 @@ struct Placement<S> {
     conflicts: Conflicts<S>,
     kernels: Kernels,
     images: OnceLock<Vec<Image>>,
-    weights: [i32; 4],
 }
 
 impl<S: Set> Placement<S> {
+    /// Using up a spare move.
+    const SPARE: MoveId = 2 * S::BITS as MoveId;
+
     fn new(ground: &Arc<Ground>, conflicts: Conflicts<S>, options: &Options) -> Self {
-        let weights = [10, 11, 12, 13].map(super::habits::knob);
-        Self { ground: Arc::clone(ground), conflicts, kernels: options.kernels, images: OnceLock::new(), weights }
+        Self { ground: Arc::clone(ground), conflicts, kernels: options.kernels, images: OnceLock::new() }
     }
 
     #[inline(always)]
     fn key<const W: usize>(node: &Node<S>) -> Key<W> {
+        // One more spare move never harms, so a win with some is filed as a win with any more.
         Key {
             words: std::array::from_fn(|word| (node.legal[word % 2].into() >> (word / 2 * 64)) as u64),
             mover: node.mover,
+            banked: 2 * node.spare,
         }
     }
 }
@@ -67,7 +77,8 @@ impl<S: Set> Placement<S> {
 impl<S: Set, const W: usize> Arena<W> for Placement<S> {
     type Node = Node<S>;
 
-    const BLANK: Node<S> = Node { legal: [S::ZERO; 2], mover: 0 };
+    const BLANK: Node<S> =
+        Node { legal: [S::ZERO; 2], endangered: [S::ZERO; 2], squares: [S::ZERO; 2], spare: 0, mover: 0 };
 
     fn key_words(&self) -> usize {
         W
@@ -78,7 +89,11 @@ impl<S: Set, const W: usize> Arena<W> for Placement<S> {
     }
 
     fn priors(&self) -> Vec<f32> {
-        vec![0.5; 2 * S::BITS]
+        vec![0.5; 2 * S::BITS + 1]
+    }
+
+    fn style(&self) -> Style {
+        Style { history: 0, small_tree: 0.0, is_sign_only: true }
     }
 
     fn description(&self) -> String {
@@ -92,7 +107,7 @@ impl<S: Set, const W: usize> Arena<W> for Placement<S> {
             let moves = self.ground.sides[player].moves.iter().enumerate();
             moves.filter(|(_, ground)| values.holds(ground.guard)).fold(S::ZERO, |legal, (m, _)| legal | S::ONE << m)
         });
-        Node { legal, mover: position.mover }
+        Node { legal, mover: position.mover, ..<Self as Arena<W>>::BLANK }
     }
 
     fn position(&self, _: &Node<S>) -> Position {
@@ -101,19 +116,31 @@ impl<S: Set, const W: usize> Arena<W> for Placement<S> {
 
     #[inline(always)]
     fn look(&self, node: &mut Node<S>, _: &mut [u64]) -> Sight {
-        if node.legal[usize::from(node.mover & 1)] == S::ZERO { Sight::Ended(-1) } else { Sight::Open }
+        self.kernels.run(
+            #[inline(always)]
+            || self.conflicts.tidy(node),
+        );
+        if node.legal[usize::from(node.mover & 1)] == S::ZERO && node.spare <= 0 {
+            Sight::Ended(-1)
+        } else {
+            Sight::Open
+        }
     }
 
     #[inline(always)]
     fn moves(&self, node: &Node<S>, _: &mut [u64], moves: &mut Vec<MoveId>) {
         let mover = usize::from(node.mover & 1);
-        self.conflicts.undominated(node.legal, mover, self.weights[3], |m| moves.push((mover * S::BITS + m) as MoveId));
+        members(node.legal[mover]).for_each(|m| moves.push((mover * S::BITS + m) as MoveId));
+        moves.extend((node.spare > 0).then_some(Self::SPARE));
     }
 
     #[inline(always)]
     fn play(&self, node: &Node<S>, played: MoveId, child: &mut Node<S>, _: &mut [u64]) -> bool {
-        let kills = self.conflicts.players[usize::from(node.mover & 1)].moves[played as usize % S::BITS].kills;
-        *child = Node { legal: [node.legal[0] & !kills[0], node.legal[1] & !kills[1]], mover: node.mover ^ 1 };
+        let moves = &self.conflicts.players[usize::from(node.mover & 1)].moves;
+        let kills = if played == Self::SPARE { [S::ZERO; 2] } else { moves[played as usize % S::BITS].kills };
+        child.legal = [node.legal[0] & !kills[0], node.legal[1] & !kills[1]];
+        child.spare = i32::from(played == Self::SPARE) - node.spare;
+        child.mover = node.mover ^ 1;
         false
     }
 
@@ -122,7 +149,7 @@ impl<S: Set, const W: usize> Arena<W> for Placement<S> {
         *key = Self::key(node);
         self.kernels.run(
             #[inline(always)]
-            || self.conflicts.appraise(node.legal, usize::from(node.mover & 1), self.weights),
+            || self.conflicts.appraise(node),
         )
     }
 
@@ -142,7 +169,6 @@ impl<S: Set, const W: usize> Arena<W> for Placement<S> {
 
     #[inline(always)]
     fn symmetry_order(&self) -> usize {
-        // An image takes a step for each move, which makes it as dear as several nodes.
         self.images.get().map_or(1, |images| 1 + images.len())
     }
 
@@ -157,6 +183,6 @@ impl<S: Set, const W: usize> Arena<W> for Placement<S> {
             }
             least = least.min((node.mover ^ u8::from(image.exchanges_players), legal));
         }
-        *key = Self::key(&Node { legal: least.1, mover: least.0 });
+        *key = Self::key(&Node { legal: least.1, mover: least.0, ..*node });
     }
 }
