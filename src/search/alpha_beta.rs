@@ -16,6 +16,12 @@ use crate::backend::Stop;
 /// A scale of history on which moves seldom tie.
 const FINE: i32 = 1 << 14;
 
+/// Makes sure of the stack for the next few plies, even where frames are as large as an unoptimised build makes them.
+#[inline(always)]
+fn with_stack<T>(ply: usize, search: impl FnOnce() -> T) -> T {
+    if ply.is_multiple_of(32) { stacker::maybe_grow(1 << 20, 8 << 20, search) } else { search() }
+}
+
 /// A lower bound on a value if that reaches the target, and otherwise an upper bound.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Bound {
@@ -164,7 +170,7 @@ impl<'a, A: Arena<W>, const W: usize> Worker<'a, A, W> {
             let target = self.stakes.target_after(target, again);
             let value = match self.look(&mut child, target)? {
                 Some(bound) => bound.value,
-                None => self.small(&child, target, ply + 1)?,
+                None => with_stack(ply, || self.small(&child, target, ply + 1))?,
             };
             best = best.max(self.stakes.before(value, again));
         }
@@ -195,7 +201,7 @@ impl<'a, A: Arena<W>, const W: usize> Worker<'a, A, W> {
         let first = self.moves.len();
         self.arena.moves(node, &mut self.scratch, &mut self.moves);
         let mut brood = std::mem::take(&mut self.broods[ply]);
-        let found = self.expand(node, first, target, ply, &mut brood);
+        let found = with_stack(ply, || self.expand(node, first, target, ply, &mut brood));
         self.broods[ply] = brood;
         self.moves.truncate(first);
         let bound = found?;

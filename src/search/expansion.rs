@@ -81,7 +81,7 @@ fn unless_unwinding<T>(result: Result<T, Unwind>) -> ControlFlow<Result<Bound, U
 
 impl<A: Arena<W>, const W: usize> Worker<'_, A, W> {
     /// The node's moves are those from `first` on the stack.
-    #[inline(always)]
+    #[inline(never)]
     pub(super) fn expand(
         &mut self,
         node: &A::Node,

@@ -22,8 +22,7 @@ use crate::lock::locked;
 
 /// How many positions can be marked as busy. Two that share a mark only cost some repeated work.
 const MARKS: usize = 1 << 12;
-/// Room for a search to the greatest depth.
-const STACK: usize = 4 << 20;
+
 /// Up to this size a table is quick to make, and grows fourfold as soon as it is half full.
 const CHEAP_TABLE: u64 = 256 << 20;
 
@@ -193,7 +192,7 @@ impl<A: Arena<W>, const W: usize> Worker<'_, A, W> {
     fn search_until(&mut self, root: A::Node, target: i32, last_node: u64) -> Result<i32, Halt> {
         self.pass.last_node = last_node;
         self.pass.next_poll = self.nodes;
-        let found = stacker::maybe_grow(STACK, 2 * STACK, || self.search(root, target));
+        let found = self.search(root, target);
         self.report();
         found
     }

@@ -73,7 +73,9 @@ fn agrees(game: &Game, most: usize, samples: usize) -> Option<Tally> {
     let mut rng = Rng::with_seed(0);
     for (kernels, tuning, threads) in ways() {
         let search = search(game, kernels, tuning);
-        tally.strategy = search.strategy().concat();
+        if tally.strategy.is_empty() {
+            tally.strategy = search.strategy().concat();
+        }
         let mut places = rng.choose_multiple(0..plain.positions.len(), samples);
         places.extend(plain.positions.binary_search(game.start()));
         rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(|| {
