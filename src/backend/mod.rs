@@ -11,7 +11,7 @@ mod layout;
 mod slow;
 #[cfg(test)]
 mod tests;
-
+mod tuning;
 pub(crate) mod word;
 
 use std::sync::{Arc, OnceLock};
@@ -23,6 +23,7 @@ pub(crate) use self::gauge::Gauge;
 pub(crate) use self::kernels::{Kernels, prefetch, prefetch_all};
 pub(crate) use self::layout::{Layout, compare_keys, read_bits};
 use self::slow::Slow;
+pub(crate) use self::tuning::Tuning;
 use crate::cgt::Dyadic;
 use crate::error::{Error, Result};
 use crate::ground::{Frame, Ground, Move, Play, Position, Referee, Turn};
@@ -52,6 +53,7 @@ pub(crate) struct Machine {
     pub kernels: Kernels,
     /// The most positions that `expand` takes at once.
     pub batch: usize,
+    pub tuning: Tuning,
     works: Works,
     inverse: OnceLock<Option<Box<Machine>>>,
 }
@@ -75,13 +77,31 @@ impl Machine {
         let sides = ground.sides.iter().map(|side| CompiledSide::new(&ground.terms, side, &layout));
         let sides = sides.collect::<Result<_>>()?;
         let batch = (CHILD_WORDS_A_BATCH / (moves * layout.words)).clamp(1, LANES);
-        Ok(Self { layout, kernels, batch, works: Works::Compiled(ground, sides), inverse: OnceLock::new() })
+        Ok(Self {
+            layout,
+            kernels,
+            batch,
+            tuning: Tuning::FAST,
+            works: Works::Compiled(ground, sides),
+            inverse: OnceLock::new(),
+        })
     }
 
     pub fn slow(referee: Arc<dyn Referee>) -> Self {
         let layout = Layout::new(referee.play(), referee.domain_sizes());
         let works = Works::Slow(Slow::new(referee));
-        Self { layout, kernels: Kernels::Vector, batch: SLOW_BATCH, works, inverse: OnceLock::new() }
+        Self {
+            layout,
+            kernels: Kernels::Vector,
+            batch: SLOW_BATCH,
+            tuning: Tuning::FAST,
+            works,
+            inverse: OnceLock::new(),
+        }
+    }
+
+    pub fn tuned(self, tuning: Tuning) -> Self {
+        Self { batch: self.batch.min(tuning.batch), tuning, ..self }
     }
 
     pub fn ground(&self) -> Option<&Arc<Ground>> {
@@ -161,7 +181,7 @@ impl Machine {
             let mut terms = terms.clone();
             let sides = inverse::invert(&mut terms, *play, sides)?;
             let ground = Ground { play: *play, terms, sides, score_shift: 0, frame: Frame::default() };
-            Self::compiled(Arc::new(ground), self.kernels).ok().map(Box::new)
+            Self::compiled(Arc::new(ground), self.kernels).ok().map(|inverse| Box::new(inverse.tuned(self.tuning)))
         };
         self.inverse.get_or_init(invert).as_deref()
     }

@@ -14,7 +14,7 @@ use crate::ground::Position;
 use crate::lock::locked;
 use crate::rules::AskedAt;
 use crate::solve::{Margins, Outcomes, SolutionCount, Solutions};
-use crate::space::{Glance, Limits, SMALL_GAME, Space, Starts};
+use crate::space::{Glance, Limits, Space, Starts};
 
 /// How many regions are kept beside the whole game, and how many outlooks.
 const KEPT_PARTS: usize = 4;
@@ -167,12 +167,12 @@ impl Game {
         self.make_room();
         let context = self.context();
         let limits = Limits { budget: self.budget().clone(), symmetry: context.symmetry };
-        let glance = Glance::take(SMALL_GAME, self.machine()?, &self.starts_of(origin), &limits);
+        let small = self.machine()?.tuning.small_game;
+        let glance = Glance::take(small, self.machine()?, &self.starts_of(origin), &limits);
         match glance.map_err(|stop| self.blame(origin, stop))? {
             Glance::Whole(space) => {
-                context.explain(|| {
-                    format!("With at most {SMALL_GAME} positions, the game needs neither symmetry nor layers.")
-                });
+                context
+                    .explain(|| format!("With at most {small} positions, the game needs neither symmetry nor layers."));
                 Ok(Glimpse::Listed(self.keep(origin, space)))
             }
             Glance::Larger(scheme) => {

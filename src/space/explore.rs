@@ -9,7 +9,7 @@ use std::time::Duration;
 use super::parallel::in_parallel;
 use super::ranking::{Change, Ranking};
 use super::seeds::Seeds;
-use super::store::{Growing, Outbox, SPLIT_FROM, Scramble, Sealed, Workshop};
+use super::store::{Growing, Outbox, Scramble, Sealed, Workshop};
 use super::symmetry::{OrbitSizes, Symmetry};
 use super::{Counts, Layer, stretches, task_len};
 use crate::backend::{Expansion, Machine, Stop};
@@ -81,7 +81,7 @@ impl<'a> Explorer<'a> {
         let scramble = Scramble::new(&machine.layout);
         let phase = budget.phase("exploring positions", None);
         let (is_reviewed, open, expected) = Default::default();
-        let workshop = Workshop::new(scramble, machine.kernels, budget);
+        let workshop = Workshop::new(scramble, machine.kernels, machine.tuning, budget);
         Self {
             machine,
             symmetry,
@@ -264,7 +264,8 @@ impl<'a> Explorer<'a> {
         }
         // A layer's moves may reach many others, but most of them reach few.
         let likely = self.expected.load(Relaxed);
-        self.expected.store(if own.is_some() { likely } else { (likely / 8).max(likely.min(SPLIT_FROM)) }, Relaxed);
+        let whole = likely.min(self.machine.tuning.split_from);
+        self.expected.store(if own.is_some() { likely } else { (likely / 8).max(whole) }, Relaxed);
         let expected = own.map_or(likely, Sealed::len);
         let set = Growing::new(&self.workshop, expected);
         if let Some(own) = own {

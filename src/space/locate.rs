@@ -13,8 +13,6 @@ use crate::error::Result;
 
 /// How many searches take each step together.
 const IN_FLIGHT: usize = 128;
-/// About how many stored positions one part is searched among.
-const PART_POSITIONS: usize = 1 << 15;
 const MAX_PART_BITS: u32 = 9;
 /// A join is worth sorting once it has a child for every so many stored positions: several for each cache line.
 const POSITIONS_A_CHILD: usize = 4;
@@ -147,7 +145,7 @@ impl Space {
 
     /// A join for children that lie in these layers.
     pub fn join(&self, layers: &[usize]) -> Join<'_> {
-        let part_bits = (self.stored(layers) / PART_POSITIONS).max(1).ilog2().min(MAX_PART_BITS);
+        let part_bits = (self.stored(layers) / self.machine.tuning.part_positions).max(1).ilog2().min(MAX_PART_BITS);
         Join {
             space: self,
             layers: layers.to_vec(),
@@ -178,6 +176,11 @@ impl Space {
 }
 
 impl Join<'_> {
+    #[cfg(test)]
+    pub fn parts(&self) -> usize {
+        self.parts.len()
+    }
+
     /// Adds a batch's children, each with the note that is made from its place in the batch and its link.
     pub fn post(&mut self, batch: &Batch, note: impl Fn(usize, Link) -> u64) {
         self.tags.clear();

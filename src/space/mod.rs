@@ -35,8 +35,6 @@ use crate::backend::{Machine, Stop};
 use crate::budget::Budget;
 use crate::ground::Position;
 
-/// A game this small is solved sooner than its symmetry and layers could be found.
-pub(crate) const SMALL_GAME: u64 = 2000;
 /// There are too few ranks for a layer to have this number.
 const NO_LAYER: u32 = 0xFFFF;
 
@@ -81,6 +79,12 @@ impl Layer {
     pub fn len(&self) -> usize {
         self.keys.len()
     }
+
+    /// How many shards it was sealed from.
+    #[cfg(test)]
+    pub fn shards(&self) -> usize {
+        self.keys.shards
+    }
 }
 
 #[derive(Clone, Copy, Default)]
@@ -109,7 +113,7 @@ impl Space {
         most: Option<u64>,
         limits: &Limits,
     ) -> Result<Option<Self>, Stop> {
-        match Glance::take(SMALL_GAME, machine, starts, limits)? {
+        match Glance::take(machine.tuning.small_game, machine, starts, limits)? {
             Glance::Whole(space) => Ok(Some(space)),
             Glance::Larger(scheme) => scheme.explore(most, &|| Ok(())),
         }
@@ -172,7 +176,7 @@ impl Space {
 
 /// How many positions a thread takes at a time.
 pub(crate) fn task_len(machine: &Machine) -> usize {
-    8 * machine.batch
+    machine.tuning.task_batches * machine.batch
 }
 
 /// `0..len` in pieces of at most `piece`.

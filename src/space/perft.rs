@@ -10,8 +10,6 @@ use crate::cgt::Dyadic;
 use crate::error::Error;
 use crate::ground::Position;
 
-/// Sequences that reach one position are counted together, among this many positions at a time.
-const LEVEL_POSITIONS: usize = 1 << 20;
 /// Play that can go on this long has counts with as many digits.
 const MAX_DEPTH: u64 = 100_000;
 
@@ -28,7 +26,7 @@ pub(crate) fn perft(machine: &Machine, from: &Position, depth: u64, budget: &Bud
             return Err(Error::limit(format!("`perft` counts lines of at most {MAX_DEPTH} moves")).into());
         }
         let mut next = FxHashMap::<Key, Dyadic>::default();
-        while !level.is_empty() && next.len() < LEVEL_POSITIONS {
+        while !level.is_empty() && next.len() < machine.tuning.perft_level {
             budget.check()?;
             let batch = level.split_off(level.len().saturating_sub(machine.batch));
             let keys: Vec<u64> = batch.iter().flat_map(|(key, _)| key).copied().collect();

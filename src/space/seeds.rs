@@ -10,8 +10,6 @@ use crate::budget::{Budget, in_units};
 use crate::error::{Error, ErrorKind, Result};
 use crate::ground::{Ground, Position, Referee, SlotId, Substitution, Term};
 
-/// The last slots are tried in every combination, in batches, while they have no more than this many.
-const TAIL_COMBINATIONS: u64 = 1 << 15;
 /// With no ground invariants to prune by, every assignment has to be tried.
 const SLOW_COMBINATIONS: u64 = 1 << 22;
 /// Give up once the invariants have been rewritten into this many terms.
@@ -90,8 +88,10 @@ impl Seeds {
         let side = &ground.sides[usize::from(mover)];
         let mut terms = ground.terms.clone();
         let wanted = terms.or(side.invariant, side.invariant_fault);
-        let split =
-            (0..=layout.sizes.len()).rev().take_while(|&first| combinations(layout, first) <= TAIL_COMBINATIONS).last();
+        let split = (0..=layout.sizes.len())
+            .rev()
+            .take_while(|&first| combinations(layout, first) <= machine.tuning.tail_combinations)
+            .last();
         let split = split.unwrap_or(layout.sizes.len());
         let root = layout.key(&Position { slots: Vec::new(), mover });
         let demand = |example| Demand { example, next: Vec::new(), completions: 0 };

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use super::parallel::in_parallel;
 use super::symmetry::Orbits;
 use super::{Place, Space, stretches, task_len};
-use crate::backend::{Expansion, LANES, Layout, Registers, compare_keys};
+use crate::backend::{Expansion, Layout, Registers, compare_keys};
 use crate::error::{Error, Result};
 use crate::graph::Digraph;
 use crate::ground::Position;
@@ -51,8 +51,10 @@ impl Space {
         work: impl Fn(&mut S, Place, &[u64]) -> Result<(), E> + Sync,
     ) -> Result<Vec<S>, E> {
         let layers = self.layers.iter().enumerate();
-        let tasks =
-            layers.flat_map(|(layer, stored)| stretches(stored.len(), 8 * LANES).map(move |indices| (layer, indices)));
+        let tasks = layers.flat_map(|(layer, stored)| {
+            stretches(stored.len(), self.machine.tuning.task_batches * self.machine.tuning.batch)
+                .map(move |indices| (layer, indices))
+        });
         let threads = in_parallel(
             tasks.collect::<Vec<_>>().into_iter(),
             || (state(), Vec::new()),

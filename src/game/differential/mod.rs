@@ -10,21 +10,22 @@ use std::sync::Arc;
 
 use self::plain::{Listing, Plain};
 use super::{Context, Game, Setup};
-use crate::backend::{Kernels, Machine, Stop};
+use crate::backend::{Kernels, LANES, Machine, Stop, Tuning};
 use crate::budget::Budget;
 use crate::ground::{Play, Position, Referee};
 use crate::rules::front::Rulebook;
 use crate::rules::random::{Recipe, rule_file};
 use crate::solve::{Depths, Margins, Outcomes, Solutions};
 use crate::source::Source;
-use crate::space::{self, Glance, Limits, Space, Starts};
+use crate::space::{self, Limits, Space, Starts};
 
-/// Kernels (none for the evaluator), symmetry and threads. Symmetry and layers are looked for however small the game.
-const STRATEGIES: [(Option<Kernels>, bool, usize); 4] = [
-    (Some(Kernels::Vector), true, 3),
-    (Some(Kernels::Portable), true, 1),
-    (Some(Kernels::Vector), false, 1),
-    (None, false, 2),
+/// Kernels (none for the evaluator), symmetry, threads and sizes. Symmetry and layers are looked for however small the game.
+const STRATEGIES: [(Option<Kernels>, bool, usize, Tuning); 5] = [
+    (Some(Kernels::Vector), true, 3, Tuning::TINY),
+    (Some(Kernels::Vector), true, 2, Tuning { invert_from: usize::MAX, ..Tuning::TINY }),
+    (Some(Kernels::Portable), true, 1, Tuning { batch: LANES, ..Tuning::TINY }),
+    (Some(Kernels::Vector), false, 1, Tuning { small_game: 0, invert_from: 0, ..Tuning::FAST }),
+    (None, false, 2, Tuning::TINY),
 ];
 
 /// What a game turned out to exercise.
@@ -33,6 +34,12 @@ struct Covered {
     symmetry: usize,
     layers: bool,
     cycles: bool,
+    /// The most that one layer was sealed from.
+    shards: usize,
+    /// The most that the children of one layer were partitioned into.
+    parts: usize,
+    /// The most that threads shared to label one layer.
+    tasks: usize,
 }
 
 fn bundled(name: &str, variants: &[&str], parameters: &[&str], rules: &[&str]) -> Game {
@@ -67,23 +74,25 @@ fn agrees(game: &Game, all: bool, most: usize) -> Option<Covered> {
         Listing::TooLarge => return None,
     };
     let mut covered = Covered::default();
-    for (kernels, symmetry, threads) in STRATEGIES {
-        let machine = Arc::new(match (kernels, game.ground().unwrap()) {
+    for (kernels, symmetry, threads, tuning) in STRATEGIES {
+        let machine = match (kernels, game.ground().unwrap()) {
             (Some(kernels), Some(ground)) => Machine::compiled(ground, kernels).unwrap(),
             _ if plain.as_ref().is_some_and(|plain| plain.positions.len() > 300) => continue,
             _ => Machine::slow(game.shared_rules()),
-        });
-        let limits = Limits { budget: Budget::default(), symmetry };
-        let explore = || match Glance::take(0, &machine, &starts, &limits)? {
-            Glance::Whole(space) => Ok(space),
-            Glance::Larger(scheme) => scheme.explore(None, &|| Ok(())).map(Option::unwrap),
         };
+        let machine = Arc::new(machine.tuned(tuning));
+        let limits = Limits { budget: Budget::default(), symmetry };
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-        pool.install(|| match (explore(), &plain) {
+        pool.install(|| match (Space::explore(&machine, &starts, None, &limits).map(Option::unwrap), &plain) {
             (Ok(space), Some(plain)) => {
                 covered.symmetry = covered.symmetry.max(space.symmetry.order());
                 covered.layers |= space.layers.len() > 1;
-                covered.cycles |= space.layers.iter().enumerate().any(|(i, layer)| layer.targets.contains(&i));
+                for (i, layer) in space.layers.iter().enumerate() {
+                    covered.cycles |= layer.targets.contains(&i);
+                    covered.shards = covered.shards.max(layer.shards());
+                    covered.parts = covered.parts.max(space.join(&layer.targets).parts());
+                    covered.tasks = covered.tasks.max(space.tasks(i, layer.len(), &layer.targets).len());
+                }
                 let space = Arc::new(space);
                 lists_the_same(&space, plain);
                 solves_the_same(&space, plain);
@@ -109,7 +118,7 @@ fn lists_the_same(space: &Space, plain: &Plain) {
     assert_eq!(space.positions(), listed.len() as u64);
     assert_eq!(space.moves(), plain.options.iter().map(|options| options.len() as u64).sum::<u64>());
     assert_eq!(space.ended(), plain.options.iter().filter(|options| options.is_empty()).count() as u64);
-    for (mut turn, mut expected) in space.machine.turns(&listed).unwrap().into_iter().zip(plain.turns.clone()) {
+    for (mut turn, mut expected) in space.machine.turns(&listed).unwrap().into_iter().zip(plain.turns()) {
         turn.options.sort();
         expected.options.sort();
         assert_eq!(turn, expected);
@@ -181,6 +190,8 @@ fn random_rule_files() {
     let share = |test: fn(&Covered) -> bool| covered.iter().filter(|covered| test(covered)).count();
     let shares = [share(|c| c.symmetry > 1), share(|c| c.layers), share(|c| c.cycles)];
     assert!(shares.iter().all(|&share| share >= 10), "too few with symmetry, layers or cycles: {shares:?}");
+    let shares = [share(|c| c.shards > 2), share(|c| c.parts > 2), share(|c| c.tasks > 2)];
+    assert!(shares.iter().all(|&share| share >= 10), "too few with many shards, parts or tasks: {shares:?}");
 }
 
 /// The orders are those of each board's group, or of the part of it that keeps the start and the rules.

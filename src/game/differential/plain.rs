@@ -1,21 +1,27 @@
 //! Every answer by its definition, on positions that the evaluator lists one at a time.
 
-use std::collections::{BTreeMap, VecDeque};
-
+use indexmap::IndexSet;
 use num_bigint::BigUint;
 
 use crate::cgt::Dyadic;
-use crate::ground::{Play, Position, Referee, Turn};
+use crate::ground::{Move, Play, Position, Referee, Turn};
 use crate::solve::{SolutionCount, Verdict};
 
 pub struct Plain {
     puzzle: bool,
     /// In order.
     pub positions: Vec<Position>,
-    pub turns: Vec<Turn>,
+    stands: Vec<Stand>,
     pub depths: Vec<u32>,
     /// For each position, the place of each option, and whether the same player moves next.
     pub options: Vec<Vec<(usize, bool)>>,
+}
+
+/// What the end rules and the goal say of a position.
+#[derive(Clone)]
+struct Stand {
+    end: Option<Dyadic>,
+    goal: bool,
 }
 
 pub enum Listing {
@@ -26,35 +32,52 @@ pub enum Listing {
 
 impl Plain {
     pub fn list(referee: &dyn Referee, starts: &[Position], most: usize) -> Listing {
-        let mut found = BTreeMap::new();
         let puzzle = referee.play() == Play::Solo;
-        let mut queue: VecDeque<_> = starts.iter().map(|start| (start.clone(), 0)).collect();
-        while let Some((position, depth)) = queue.pop_front() {
-            if found.contains_key(&position) {
-                continue;
-            }
-            let (Ok(true), Ok(mut turn)) = (referee.meets_invariants(&position), referee.turn(&position)) else {
+        // Breadth first: positions are numbered as they are met, and taken in that order.
+        let mut met: IndexSet<Position> = starts.iter().cloned().collect();
+        let mut depths = vec![0; met.len()];
+        let mut stands = Vec::new();
+        let mut options = Vec::new();
+        while let Some(position) = met.get_index(stands.len()) {
+            let (Ok(true), Ok(turn)) = (referee.meets_invariants(position), referee.turn(position)) else {
                 return Listing::Faulty;
             };
-            turn.options.iter_mut().for_each(|option| option.again |= puzzle);
-            queue.extend(turn.options.iter().map(|option| (option.position.clone(), depth + 1)));
-            found.insert(position, (turn, depth));
-            if found.len() > most {
+            let number = |option: Move| (met.insert_full(option.position).0, option.again || puzzle);
+            options.push(turn.options.into_iter().map(number).collect::<Vec<_>>());
+            depths.resize(met.len(), depths[stands.len()] + 1);
+            stands.push(Stand { end: turn.end, goal: turn.goal });
+            if stands.len() > most {
                 return Listing::TooLarge;
             }
         }
-        let (positions, (turns, depths)): (Vec<Position>, (Vec<Turn>, _)) = found.into_iter().unzip();
-        let place = |position| positions.binary_search(position).unwrap();
-        let options =
-            turns.iter().map(|turn| turn.options.iter().map(|o| (place(&o.position), o.again)).collect()).collect();
-        Listing::Sound(Self { puzzle, positions, turns, depths, options })
+        let mut order: Vec<usize> = (0..met.len()).collect();
+        order.sort_unstable_by_key(|&number| &met[number]);
+        let mut places = vec![0; met.len()];
+        order.iter().enumerate().for_each(|(place, &number)| places[number] = place);
+        let placed = |&number: &usize| options[number].iter().map(|&(child, again)| (places[child], again)).collect();
+        Listing::Sound(Self {
+            puzzle,
+            positions: order.iter().map(|&number| met[number].clone()).collect(),
+            stands: order.iter().map(|&number| stands[number].clone()).collect(),
+            depths: order.iter().map(|&number| depths[number]).collect(),
+            options: order.iter().map(placed).collect(),
+        })
+    }
+
+    pub fn turns(&self) -> impl Iterator<Item = Turn> {
+        let successor = |&(child, again): &(usize, bool)| Move { position: self.positions[child].clone(), again };
+        self.stands.iter().zip(&self.options).map(move |(stand, options)| Turn {
+            end: stand.end.clone(),
+            goal: stand.goal,
+            options: options.iter().map(successor).collect(),
+        })
     }
 
     /// Round `d` finds those won in `d` moves, by an option lost in fewer, and those lost, as every option is won in fewer.
     pub fn verdicts(&self) -> Vec<Verdict> {
-        let at_once = |turn: &Turn| match &turn.end {
+        let at_once = |(stand, options): (&Stand, &Vec<_>)| match &stand.end {
             _ if self.puzzle => {
-                if turn.goal {
+                if stand.goal {
                     Verdict::Won(0)
                 } else {
                     Verdict::Drawn
@@ -62,11 +85,11 @@ impl Plain {
             }
             Some(score) if *score > Dyadic::ZERO => Verdict::Won(0),
             Some(score) if score.is_zero() => Verdict::Drawn,
-            _ if turn.options.is_empty() => Verdict::Lost(0),
+            _ if options.is_empty() => Verdict::Lost(0),
             _ => Verdict::Drawn,
         };
         let mut round = 0;
-        settle(self.turns.iter().map(at_once).collect(), |known| {
+        settle(self.stands.iter().zip(&self.options).map(at_once).collect(), |known| {
             round += 1;
             let good = |&(child, again): &(usize, bool)| match known[child] {
                 Verdict::Drawn => None,
@@ -85,10 +108,11 @@ impl Plain {
 
     /// Looking ever further ahead, with 0 for play that has not ended by then.
     pub fn margins(&self) -> Vec<Dyadic> {
-        settle(vec![Dyadic::ZERO; self.turns.len()], |known| {
+        settle(vec![Dyadic::ZERO; self.stands.len()], |known| {
             let worth = |&(child, again): &(usize, bool)| if again { known[child].clone() } else { -&known[child] };
-            let best = |(turn, options): (&Turn, &Vec<_>)| turn.end.clone().or_else(|| options.iter().map(worth).max());
-            self.turns.iter().zip(&self.options).map(|each| best(each).unwrap_or(-&Dyadic::ONE)).collect()
+            let best =
+                |(stand, options): (&Stand, &Vec<_>)| stand.end.clone().or_else(|| options.iter().map(worth).max());
+            self.stands.iter().zip(&self.options).map(|each| best(each).unwrap_or(-&Dyadic::ONE)).collect()
         })
     }
 
@@ -106,7 +130,7 @@ impl Plain {
     }
 
     pub fn perft(&self, depth: u64) -> Vec<BigUint> {
-        (0..depth).fold(vec![1u8.into(); self.turns.len()], |lines: Vec<BigUint>, _| {
+        (0..depth).fold(vec![1u8.into(); self.stands.len()], |lines: Vec<BigUint>, _| {
             self.options.iter().map(|options| options.iter().map(|&(child, _)| &lines[child]).sum()).collect()
         })
     }

@@ -180,7 +180,8 @@ impl<'a> Labeller<'a> {
     fn count(&mut self, labels: &Packed, len: usize, sweepers: &[Sweeper]) -> Result<()> {
         let order = self.space.symmetry.order() as u64;
         let state = || ([0u64; COMMON_LABELS], FxHashMap::default());
-        let threads = in_parallel(stretches(len, 1 << 16), state, |(common, rare), indices| {
+        let tasks = stretches(len, self.space.machine.tuning.task_labels);
+        let threads = in_parallel(tasks, state, |(common, rare), indices| {
             for label in indices.map(|index| labels.get(index)) {
                 match common.get_mut(label as usize) {
                     Some(count) => *count += 1,

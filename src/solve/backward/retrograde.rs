@@ -14,9 +14,6 @@ use crate::backend::{LANES, Machine, prefetch, prefetch_all};
 use crate::error::{Error, Result};
 use crate::space::{Batch, Found, Packed, in_parallel, stretches, zeroed};
 
-/// A layer with fewer positions stores its moves sooner than the rules could be inverted.
-const INVERT_FROM: usize = if cfg!(test) { 8 } else { 10_000 };
-
 #[derive(Default)]
 struct Cell {
     best: AtomicI32,
@@ -66,9 +63,10 @@ impl<'a> Labeller<'a> {
     pub(super) fn analyse(&self, layer: usize) -> Result<(Packed, Vec<Sweeper<'a>>)> {
         let space = self.space;
         let len = self.space.layers[layer].len();
-        let inverse = if len >= INVERT_FROM { space.machine.inverse() } else { None };
+        let inverse = if len >= space.machine.tuning.invert_from { space.machine.inverse() } else { None };
         space.budget.reserve((len * size_of::<Cell>()) as u64)?;
-        let cells = (0..len).into_par_iter().with_min_len(1 << 16).map(|_| Cell::default()).collect();
+        let cells =
+            (0..len).into_par_iter().with_min_len(space.machine.tuning.task_labels).map(|_| Cell::default()).collect();
         let analysis =
             Analysis { labeller: self, layer, cells, key_words: inverse.map_or(0, |inverse| inverse.layout.words) };
         let mut targets = space.layers[layer].targets.clone();
@@ -249,7 +247,8 @@ impl Analysis<'_> {
         let len = self.cells.len();
         let budget = &self.labeller.space.budget;
         let mut labels = Packed::new(len, Merit::new(1, highest_grade).label(), budget)?;
-        let tasks = self.cells.chunks(1 << 16).zip(labels.stretches(self.cells.chunks(1 << 16).map(<[Cell]>::len)));
+        let parts = self.cells.chunks(self.labeller.space.machine.tuning.task_labels);
+        let tasks = parts.clone().zip(labels.stretches(parts.map(<[Cell]>::len)));
         in_parallel(
             tasks,
             || (),

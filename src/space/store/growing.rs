@@ -6,18 +6,12 @@
 use std::sync::{Arc, Mutex};
 
 use super::{Workshop, leading, stream};
-use crate::backend::{prefetch, prefetch_all};
+use crate::backend::{Tuning, prefetch, prefetch_all};
 use crate::error::{Error, Result};
 use crate::lock::locked;
 use crate::space::parallel::in_parallel;
 
-/// A smaller set is one shard.
-pub(crate) const SPLIT_FROM: usize = 1 << 13;
-/// A shard is planned to have between this many keys and twice as many, and is split again at eight times.
-const SHARD_KEYS: usize = 1 << 14;
-const SHARD_BITS: std::ops::RangeInclusive<u32> = 5..=11;
-/// Room is made for this many keys at a time.
-const BLOCK: usize = 512;
+const MAX_SHARD_BITS: u32 = 11;
 /// How far ahead of the key being added its cell is prefetched.
 const LOOKAHEAD: usize = 24;
 
@@ -41,8 +35,9 @@ pub(super) struct Shard {
 impl Growing {
     /// `expected` only saves growing.
     pub fn new(workshop: &Arc<Workshop>, expected: usize) -> Arc<Self> {
-        let bits = (expected / SHARD_KEYS).max(1).ilog2().clamp(*SHARD_BITS.start(), *SHARD_BITS.end());
-        let shard_bits = if expected >= SPLIT_FROM { bits } else { 0 };
+        let Tuning { split_from, fewest_shard_bits, shard_keys, .. } = workshop.tuning;
+        let bits = (expected / shard_keys).max(1).ilog2().clamp(fewest_shard_bits, MAX_SHARD_BITS);
+        let shard_bits = if expected >= split_from { bits } else { 0 };
         let shards = (0..1 << shard_bits).map(|_| Mutex::default()).collect();
         Arc::new(Self { workshop: Arc::clone(workshop), shard_bits, planned: expected >> shard_bits, shards })
     }
@@ -53,8 +48,9 @@ impl Growing {
 
     /// Moves the keys to a set with more shards, if this one has outgrown its own.
     pub fn split(&self) -> Result<Option<Arc<Self>>> {
-        let most = if self.shard_bits == 0 { SPLIT_FROM } else { (8 * SHARD_KEYS) << self.shard_bits };
-        if self.shard_bits == *SHARD_BITS.end() || locked(&self.shards[0]).len << self.shard_bits < most {
+        let Tuning { split_from, shard_keys, .. } = self.workshop.tuning;
+        let most = if self.shard_bits == 0 { split_from } else { (8 * shard_keys) << self.shard_bits };
+        if self.shard_bits == MAX_SHARD_BITS || locked(&self.shards[0]).len << self.shard_bits < most {
             return Ok(None);
         }
         let split = Self::new(&self.workshop, self.len());
@@ -79,7 +75,7 @@ impl Growing {
         if keys.len() * 32 > shard.cells.len() {
             prefetch_all(&shard.cells);
         }
-        for keys in keys.chunks_mut(BLOCK * words) {
+        for keys in keys.chunks_mut(self.workshop.tuning.block * words) {
             // The table stays at most seven tenths full.
             let needed = shard.len * words + keys.len();
             if 10 * needed >= 7 * shard.cells.len() {
@@ -230,7 +226,8 @@ impl Outbox {
             let waiting = outboxes.iter_mut().map(|outbox| std::mem::take(&mut outbox.waiting[shard]));
             lists.extend(waiting.filter(|keys| keys.capacity() > 0).map(|keys| (shard, keys)));
         }
-        let tasks = lists.iter().map(|(_, keys)| keys.len()).sum::<usize>().div_ceil(SHARD_KEYS).max(1);
+        let tasks =
+            lists.iter().map(|(_, keys)| keys.len()).sum::<usize>().div_ceil(set.workshop.tuning.shard_keys).max(1);
         let lists_a_task = lists.len().div_ceil(tasks).max(1).next_multiple_of(outboxes.len());
         let fresh = in_parallel(lists.chunks_mut(lists_a_task), Vec::new, |fresh, lists| {
             for (shard, keys) in lists {
@@ -253,14 +250,14 @@ impl Outbox {
         let set = &*self.set;
         let keys = &mut self.waiting[shard];
         let words = set.workshop.scramble.words;
-        if self.shard_bits == 0 && keys.len() < SHARD_KEYS {
+        if self.shard_bits == 0 && keys.len() < set.workshop.tuning.shard_keys {
             keys.reserve(words);
             return Ok(());
         }
         set.add(shard, keys, self.fresh.as_mut())?;
         keys.clear();
         let held = set.planned.max(locked(&set.shards[shard]).len);
-        let wanted = (2 * held / 3 / rayon::current_num_threads().max(2)).max(BLOCK) * words;
+        let wanted = (2 * held / 3 / rayon::current_num_threads().max(2)).max(set.workshop.tuning.block) * words;
         if keys.capacity() < wanted {
             set.workshop.give_back(std::mem::replace(keys, set.workshop.take(wanted)));
         }

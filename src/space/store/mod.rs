@@ -9,7 +9,7 @@ mod scramble;
 mod sealed;
 mod workshop;
 
-pub(super) use self::growing::{Growing, Outbox, SPLIT_FROM};
+pub(super) use self::growing::{Growing, Outbox};
 pub(crate) use self::packed::{Packed, zeroed};
 pub(super) use self::scramble::Scramble;
 pub(super) use self::sealed::{Index, Sealed};

@@ -28,6 +28,8 @@ pub(crate) struct Sealed {
     rests: Packed,
     /// The words after the first, of each key.
     tails: Vec<u64>,
+    #[cfg(test)]
+    pub shards: usize,
 }
 
 /// The part of a sealed set that one shard fills.
@@ -76,7 +78,17 @@ impl Sealed {
             );
             budget.check()
         })?;
-        Ok(Self { scramble, bucket_bits, rest_bits, starts, tags, rests, tails })
+        Ok(Self {
+            scramble,
+            bucket_bits,
+            rest_bits,
+            starts,
+            tags,
+            rests,
+            tails,
+            #[cfg(test)]
+            shards: 1 << set.shard_bits,
+        })
     }
 
     pub fn len(&self) -> usize {
@@ -248,6 +260,7 @@ mod tests {
     use std::collections::BTreeSet;
 
     use super::*;
+    use crate::backend::Tuning;
     use crate::budget::Budget;
     use crate::space::store::Outbox;
 
@@ -273,7 +286,7 @@ mod tests {
             keys.extend(
                 (0..3).map(|i| [vec![scramble.first_word(0, &vec![i; words - 1])], vec![i; words - 1]].concat()),
             );
-            let set = Growing::new(&Workshop::new(scramble, Kernels::Vector, &budget), 0);
+            let set = Growing::new(&Workshop::new(scramble, Kernels::Vector, Tuning::FAST, &budget), 0);
             let mut outbox = Outbox::new(&set, true);
             keys.iter().chain(&keys).for_each(|key| outbox.post(key).unwrap());
             let distinct: BTreeSet<Vec<u64>> = keys.into_iter().collect();

@@ -3,13 +3,14 @@
 use std::sync::{Arc, Mutex};
 
 use super::Scramble;
-use crate::backend::Kernels;
+use crate::backend::{Kernels, Tuning};
 use crate::budget::Budget;
 use crate::lock::locked;
 
 pub(crate) struct Workshop {
     pub scramble: Scramble,
     pub kernels: Kernels,
+    pub tuning: Tuning,
     pub budget: Budget,
     /// By the logarithm of their capacity.
     spare: Mutex<[Spare; 32]>,
@@ -24,8 +25,8 @@ struct Spare {
 }
 
 impl Workshop {
-    pub fn new(scramble: Scramble, kernels: Kernels, budget: &Budget) -> Arc<Self> {
-        Arc::new(Self { scramble, kernels, budget: budget.clone(), spare: Mutex::default() })
+    pub fn new(scramble: Scramble, kernels: Kernels, tuning: Tuning, budget: &Budget) -> Arc<Self> {
+        Arc::new(Self { scramble, kernels, tuning, budget: budget.clone(), spare: Mutex::default() })
     }
 
     /// An empty array with room for at least so many words.
@@ -41,8 +42,8 @@ impl Workshop {
 
     pub(super) fn give_back(&self, mut array: Vec<u64>) {
         array.clear();
-        if let Some(size) = array.capacity().checked_ilog2().filter(|size| (12..20).contains(size)) {
-            locked(&self.spare)[size as usize].arrays.push(array);
+        if (self.tuning.reuse_from..1 << 20).contains(&array.capacity()) {
+            locked(&self.spare)[array.capacity().ilog2() as usize].arrays.push(array);
         }
     }
 
