@@ -12,11 +12,18 @@
 //! assert_eq!(position.eval("outcome")?.as_str(), Some("drawn"));
 //! # Ok::<(), torere::Error>(())
 //! ```
+//!
+//! The default feature `cli` builds the `torere` program. With `default-features = false` the library is the same, and
+//! needs far fewer crates.
+
+// Parts of the engine serve only the commands. The default build finds what nothing uses.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 mod api;
 mod backend;
 mod budget;
 mod cgt;
+#[cfg(feature = "cli")]
 mod cli;
 mod error;
 #[cfg(fuzzing)]
@@ -25,7 +32,9 @@ mod game;
 mod graph;
 mod ground;
 mod lock;
+#[cfg(feature = "cli")]
 mod repl;
+#[cfg(feature = "cli")]
 mod report;
 mod rules;
 
@@ -33,6 +42,7 @@ mod search;
 mod solve;
 mod source;
 mod space;
+#[cfg(feature = "cli")]
 mod study;
 mod syntax;
 mod text;
@@ -40,5 +50,6 @@ mod text;
 pub use api::{Game, Move, Position, Value};
 pub use error::{Error, ErrorKind};
 
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::run_command_line;
