@@ -3,6 +3,7 @@
 mod plain;
 mod questions;
 mod search;
+mod textbook;
 
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;

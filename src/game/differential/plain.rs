@@ -65,7 +65,8 @@ impl Plain {
     }
 
     pub fn turns(&self) -> impl Iterator<Item = Turn> {
-        let successor = |&(child, again): &(usize, bool)| Move { position: self.positions[child].clone(), again };
+        let successor =
+            |&(child, again): &(usize, bool)| Move { call: (), position: self.positions[child].clone(), again };
         self.stands.iter().zip(&self.options).map(move |(stand, options)| Turn {
             end: stand.end.clone(),
             goal: stand.goal,
