@@ -11,6 +11,7 @@ mod habits;
 mod inquiry;
 mod insight;
 mod placement;
+mod puzzle;
 mod stages;
 mod stakes;
 mod table;
@@ -22,6 +23,7 @@ use std::time::{Duration, Instant};
 
 use self::arena::{LARGEST_SCORE, Score};
 use self::inquiry::{Brief, Proved, Question, Solver, Unanswered};
+use self::puzzle::PuzzleSearch;
 use self::stakes::{Bounds, WON};
 pub(crate) use self::tuning::SearchTuning;
 use crate::backend::{Kernels, Stop};
@@ -58,7 +60,88 @@ impl Options {
 }
 
 /// The search of one game. It keeps what it has proved, and several threads may ask it at once.
-pub(crate) struct Search {
+pub(crate) struct Search(Kind);
+
+enum Kind {
+    Contest(Box<ContestSearch>),
+    Puzzle(Box<PuzzleSearch>),
+}
+
+impl Search {
+    /// `None` if the rules are too large to compile for search.
+    pub fn new(ground: &Arc<Ground>, options: &Options) -> Result<Option<Self>> {
+        if ground.play == Play::Solo {
+            return Ok(Some(Self(Kind::Puzzle(Box::new(PuzzleSearch::new(ground, options))))));
+        }
+        Ok(ContestSearch::new(ground, options)?.map(|search| Self(Kind::Contest(Box::new(search)))))
+    }
+
+    /// In a puzzle, `Won` is solvable and `Drawn` is not.
+    pub fn outcome(&self, position: &Position, allowance: Allowance) -> Result<Searched<Outcome>, Stop> {
+        match &self.0 {
+            Kind::Contest(search) => search.outcome(position, allowance),
+            Kind::Puzzle(search) => search.outcome(position, allowance),
+        }
+    }
+
+    /// The outcome with its distance, which usually takes far longer.
+    pub fn verdict(&self, position: &Position, allowance: Allowance) -> Result<Searched<Verdict>, Stop> {
+        match &self.0 {
+            Kind::Contest(search) => search.verdict(position, allowance),
+            Kind::Puzzle(search) => search.verdict(position, allowance),
+        }
+    }
+
+    pub fn margin(&self, position: &Position, allowance: Allowance) -> Result<Searched<Dyadic>, Stop> {
+        match &self.0 {
+            Kind::Contest(search) => search.margin(position, allowance),
+            Kind::Puzzle(_) => Ok(Searched::Open),
+        }
+    }
+
+    /// The outcome, if it is known with no further search.
+    pub fn known_outcome(&self, position: &Position) -> Option<Outcome> {
+        match &self.0 {
+            Kind::Contest(search) => search.known_outcome(position),
+            Kind::Puzzle(search) => search.known_outcome(position),
+        }
+    }
+
+    /// In a puzzle, the next position of the shortest solution that is known. After a verdict, that is a shortest of all.
+    pub fn good_option(&self, position: &Position) -> Option<Position> {
+        match &self.0 {
+            Kind::Contest(_) => None,
+            Kind::Puzzle(search) => search.good_option(position),
+        }
+    }
+
+    /// What is proved so far of the position last asked about, as a clause.
+    pub fn proved(&self) -> Option<String> {
+        match &self.0 {
+            Kind::Contest(search) => search.proved(),
+            Kind::Puzzle(search) => search.proved(),
+        }
+    }
+
+    /// The positions that have been looked at, for all questions.
+    pub fn nodes(&self) -> u64 {
+        match &self.0 {
+            Kind::Contest(search) => search.nodes(),
+            Kind::Puzzle(search) => search.nodes(),
+        }
+    }
+
+    /// How the rules are run and what is derived from them, in sentences.
+    pub fn strategy(&self) -> Vec<String> {
+        match &self.0 {
+            Kind::Contest(search) => search.strategy(),
+            Kind::Puzzle(search) => search.strategy(),
+        }
+    }
+}
+
+/// The search of a game of two players.
+struct ContestSearch {
     general: Box<dyn Solver>,
     /// A quicker way to the outcome, where moves only ever rule others out.
     placement: Option<Box<dyn Solver>>,
@@ -68,12 +151,9 @@ pub(crate) struct Search {
     latest: Mutex<Option<(Position, Proved)>>,
 }
 
-impl Search {
+impl ContestSearch {
     /// `None` if the rules are too large to compile for search.
     pub fn new(ground: &Arc<Ground>, options: &Options) -> Result<Option<Self>> {
-        if ground.play == Play::Solo {
-            return Ok(None);
-        }
         let Some((general, largest_score)) = compiled::solver(ground, options)? else { return Ok(None) };
         let placement = placement::solver(ground, options)?;
         Ok(Some(Self { general, placement, score_shift: ground.score_shift, largest_score, latest: Mutex::default() }))

@@ -6,6 +6,7 @@ mod counters;
 mod goal;
 mod membership;
 mod moves;
+mod outline;
 mod permutation;
 mod prover;
 mod shortest;
