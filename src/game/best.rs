@@ -140,10 +140,11 @@ impl Game {
     /// The first move that is proved to be worth what the position is. The moves take turns.
     fn keeping(&self, at: &Position, worth: &Worth, seen: &FxHashSet<Position>) -> Result<Option<Rated>> {
         let mut waiting = self.options(at)?;
+        let good = self.good_option(at);
         waiting.sort_by_cached_key(|played| {
             // A move that leads back is no way forward, though it will do for a draw.
             let leads_back = seen.contains(&played.position) && worth.outcome != Outcome::Drawn;
-            (leads_back, self.known_result(played) != Some(worth.outcome))
+            (good.as_ref() != Some(&played.position), leads_back, self.known_result(played) != Some(worth.outcome))
         });
         let kept = |played| Ok(Some(Rated { played, worth: worth.clone(), stalls: false }));
         // Every move is then as good as any other, or there is none.

@@ -55,6 +55,11 @@ trait Method: Sync {
         None
     }
 
+    /// The next position of the shortest solution that it has found.
+    fn good_option(&self, _game: &Game, _at: &Position) -> Option<Position> {
+        None
+    }
+
     /// What the last attempt has established short of an answer, in words.
     fn proved(&self, _game: &Game) -> Option<String> {
         None
@@ -191,6 +196,11 @@ impl Game {
         }
         let after = self.methods().find_map(|method| method.known_outcome(self, &played.position))?;
         Some(after.before(played.again || self.is_puzzle()))
+    }
+
+    /// In a puzzle, the next position of a solution that some method has found.
+    pub(super) fn good_option(&self, at: &Position) -> Option<Position> {
+        self.methods().find_map(|method| method.good_option(self, at))
     }
 
     /// Frees what the methods hold of unfinished work.

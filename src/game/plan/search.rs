@@ -78,9 +78,9 @@ impl Method for Search {
         phase.remark_with(move || watched.proved());
         let blame = |stop: Stop| game.explain_nearby(at, stop);
         Ok(match asked {
-            Asked::Outcome => attempt(search.outcome(at, allowance).map_err(blame)?, Answer::Outcome),
-            Asked::Verdict => attempt(search.verdict(at, allowance).map_err(blame)?, Answer::Verdict),
-            _ => attempt(search.margin(at, allowance).map_err(blame)?, Answer::Margin),
+            Asked::Outcome => attempt(game, search.outcome(at, allowance).map_err(blame)?, Answer::Outcome),
+            Asked::Verdict => attempt(game, search.verdict(at, allowance).map_err(blame)?, Answer::Verdict),
+            _ => attempt(game, search.margin(at, allowance).map_err(blame)?, Answer::Margin),
         })
     }
 
@@ -90,6 +90,10 @@ impl Method for Search {
 
     fn known_outcome(&self, game: &Game, at: &Position) -> Option<Outcome> {
         game.found().searcher.known()?.known_outcome(at)
+    }
+
+    fn good_option(&self, game: &Game, at: &Position) -> Option<Position> {
+        game.found().searcher.known()?.good_option(at)
     }
 
     fn proved(&self, game: &Game) -> Option<String> {
@@ -111,10 +115,14 @@ fn prepared(game: &Game) -> Result<Prepared> {
     Ok(kept().get_or_insert(reporting).clone())
 }
 
-fn attempt<T>(searched: Searched<T>, answer: fn(T) -> Answer) -> Attempt {
+fn attempt<T>(game: &Game, searched: Searched<T>, answer: fn(T) -> Answer) -> Attempt {
     match searched {
         Searched::Proved(proved) => Attempt::Answered(answer(proved)),
         Searched::OutOfAllowance => Attempt::Unfinished(Bid::again(1.0)),
+        Searched::Open if game.is_puzzle() => Attempt::Unable(
+            Error::limit("this puzzle is too large to search within the memory limit")
+                .advise("raise the limit with --memory"),
+        ),
         Searched::Open => Attempt::Unable(Error::input("the answer turns on endless play, which search cannot settle")),
     }
 }
