@@ -48,7 +48,8 @@ impl Method for Groups {
         Ok(match useful(game, question.at)? {
             None if !game.is_puzzle() => Err("they are for puzzles"),
             None => Err("the moves are not known to permute counters"),
-            Some(_) if question.asked == Asked::Verdict => Ok(Bid::new(SHARE, FIRST_TURN)),
+            Some(_) if question.asked == Asked::Verdict && game.forces(self) => Ok(Bid::new(SHARE, FIRST_TURN)),
+            Some(_) if question.asked == Asked::Verdict => Err("search finds every distance that they can"),
             Some(_) => Err("the group does not settle it"),
         })
     }
