@@ -4,7 +4,7 @@
 //! one of its slots. One word then holds them all, each at its anchor. Lanes that belong to no condition hold rubbish.
 
 use indexmap::{IndexMap, IndexSet};
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::code::{Flood, Way, Word};
 use super::lower::{WordLowering, deeper};
@@ -148,10 +148,14 @@ impl WordLowering {
     /// `singles`.
     pub(super) fn side_by_side(&mut self, conditions: &[Term], singles: &mut Vec<Term>) -> Vec<(Word, u64)> {
         let mut groups = IndexMap::<Shape, Vector, FxBuildHasher>::default();
+        let mut taken = FxHashSet::default();
         for &condition in conditions {
             match self.shape(condition) {
-                (shape, Some(anchor)) => groups.entry(shape).or_default().push((anchor, condition)),
-                (_, None) => singles.push(condition),
+                // Two ways of writing one condition would share a lane, and be counted once.
+                (shape, Some(anchor)) if taken.insert((shape, anchor)) => {
+                    groups.entry(shape).or_default().push((anchor, condition))
+                }
+                _ => singles.push(condition),
             }
         }
         let mut words = Vec::new();

@@ -123,6 +123,8 @@ fn attempt<T>(game: &Game, searched: Searched<T>, answer: fn(T) -> Answer) -> At
             Error::limit("this puzzle is too large to search within the memory limit")
                 .advise("raise the limit with --memory"),
         ),
-        Searched::Open => Attempt::Unable(Error::input("the answer turns on endless play, which search cannot settle")),
+        Searched::Open => Attempt::Unable(Error::input(
+            "the answer turns on endless play, or on a line or a score past the limits of search",
+        )),
     }
 }

@@ -6,10 +6,10 @@
 
 use super::{Outlook, lines, tests};
 use crate::ground::{Ground, Node, SlotId, Term, Terms};
-use crate::search::stages::Stages;
+use crate::search::contest::stages::Stages;
 
 /// Each slot that can die, with the condition under which it has.
-pub(in crate::search) fn dead_slots(
+pub(in crate::search::contest) fn dead_slots(
     ground: &Ground,
     stages: &[Stages],
     outlook: &mut Outlook,

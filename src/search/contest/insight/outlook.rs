@@ -4,12 +4,12 @@ use rustc_hash::FxHashMap;
 
 use super::tests;
 use crate::ground::{Ground, Network, NetworkId, Node, SlotId, Term, Terms};
-use crate::search::stages::Stages;
+use crate::search::contest::stages::Stages;
 
 /// A slot with more codes than this is taken to be able to reach them all.
 const MOST_CODES: u32 = 16;
 
-pub(in crate::search) struct Outlook {
+pub(in crate::search::contest) struct Outlook {
     /// For each slot that is followed and each code, the codes that it can ever come to, itself among them.
     futures: Vec<Vec<u64>>,
     possible: FxHashMap<Term, Term>,
@@ -97,7 +97,7 @@ fn new_codes(terms: &Terms, slot: SlotId, code: Term, depth: u32) -> u64 {
 }
 
 /// For each player of a partizan game, the conditions of the end rules that may give them a positive score.
-pub(in crate::search) fn winning_conditions(stages: &[Stages], terms: &Terms) -> [Vec<Term>; 2] {
+pub(in crate::search::contest) fn winning_conditions(stages: &[Stages], terms: &Terms) -> [Vec<Term>; 2] {
     let mut conditions = [Vec::new(), Vec::new()];
     for (mover, stages) in stages.iter().enumerate() {
         for end in stages.ends() {

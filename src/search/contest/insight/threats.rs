@@ -2,7 +2,7 @@
 
 use super::{lines, tests};
 use crate::ground::{GroundMove, Play, Substitution, Term, Terms};
-use crate::search::stages::Stages;
+use crate::search::contest::stages::Stages;
 
 /// An end rule with more lines than this is not looked into.
 const MOST_LINES: usize = 4096;
@@ -13,7 +13,7 @@ struct Rule {
     score: i64,
 }
 
-pub(in crate::search) struct Threats {
+pub(in crate::search::contest) struct Threats {
     play: Play,
     /// For each mover, the first few end rules, as far as they are made of lines and have fixed scores.
     rules: Vec<Vec<Rule>>,
@@ -21,7 +21,7 @@ pub(in crate::search) struct Threats {
 
 /// What one move does to the lines.
 #[derive(Clone, Copy)]
-pub(in crate::search) struct Threat {
+pub(in crate::search::contest) struct Threat {
     /// Where this holds and the move is legal, it ends play in its mover's favour.
     pub wins: Term,
     /// The same, and the slots that the move changes are ready for it. It may be illegal for some other reason.

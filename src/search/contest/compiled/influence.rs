@@ -3,7 +3,7 @@
 use fastrand::Rng;
 
 use super::{Compiled, Node};
-use crate::search::arena::MoveId;
+use crate::search::contest::arena::MoveId;
 
 /// The promise of a cell whose owner wins every sample.
 const DECISIVE: i32 = 1 << 16;

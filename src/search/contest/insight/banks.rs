@@ -7,12 +7,16 @@ use rustc_hash::FxHashMap;
 
 use super::Outlook;
 use crate::ground::{GroundMove, Node, SlotId, Substitution, Term, Terms};
-use crate::search::stages::Stages;
+use crate::search::contest::stages::Stages;
 
 const MOST_CASES: u32 = 128;
 
 /// The banks of a partizan game, each with its multiple in the first player's score.
-pub(in crate::search) fn banks(moves: &[&GroundMove], stages: &[Stages], terms: &mut Terms) -> Vec<(SlotId, i64)> {
+pub(in crate::search::contest) fn banks(
+    moves: &[&GroundMove],
+    stages: &[Stages],
+    terms: &mut Terms,
+) -> Vec<(SlotId, i64)> {
     let [first, _] = stages else { return Vec::new() };
     let Some(Node::Sum(_, parts)) = first.ends().next().map(|end| terms.node(end.score)) else { return Vec::new() };
     let slots = parts.iter().filter_map(|&(part, factor)| match *terms.node(part) {
@@ -86,7 +90,7 @@ impl Slopes<'_> {
 }
 
 /// The part of a mover's score that comes from slots which will never change again.
-pub(in crate::search) fn lasting_score(stages: &Stages, outlook: &Outlook, terms: &mut Terms) -> Term {
+pub(in crate::search::contest) fn lasting_score(stages: &Stages, outlook: &Outlook, terms: &mut Terms) -> Term {
     let sum =
         stages.ends().find_map(|end| if let Node::Sum(_, parts) = terms.node(end.score) { Some(parts) } else { None });
     let mut lasting = Vec::new();

@@ -8,10 +8,10 @@ use super::compile::Compiler;
 use crate::backend::word::{Lane, Output, Routine, Vector, Word, pack};
 use crate::error::Result;
 use crate::ground::{Node, Term};
-use crate::search::arena::MoveId;
+use crate::search::contest::arena::MoveId;
 
-use crate::search::insight::tests;
-use crate::search::stages::Guarded;
+use crate::search::contest::insight::tests;
+use crate::search::contest::stages::Guarded;
 
 /// A shorter run of moves is tested move by move.
 const SHORTEST_RUN: usize = 4;

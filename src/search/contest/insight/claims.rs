@@ -7,7 +7,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::ground::{Ground, GroundMove, Node, Play, SlotId, Term, Terms};
-use crate::search::stages::Stages;
+use crate::search::contest::stages::Stages;
 
 /// A slot's code when it is free, and when it is each player's.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -17,7 +17,11 @@ struct Cell {
 }
 
 /// The slot that each move of either player claims, in the order of the moves.
-pub(in crate::search) fn claimed_slots(ground: &Ground, stages: &[Stages], terms: &Terms) -> Option<Vec<SlotId>> {
+pub(in crate::search::contest) fn claimed_slots(
+    ground: &Ground,
+    stages: &[Stages],
+    terms: &Terms,
+) -> Option<Vec<SlotId>> {
     let [first, second] = &ground.sides[..] else { return None };
     if ground.play != Play::Partizan || ground.score_shift != 0 || first.moves.len() != second.moves.len() {
         return None;

@@ -8,10 +8,10 @@ use crate::backend::word::{Linker, Output, Planes, Routine, Vector, Word, WordLo
 use crate::error::Result;
 use crate::ground::{End, Ground, GroundMove, Node, Play, Simplifier, SlotId, Term};
 use crate::search::Options;
-use crate::search::arena::{LARGEST_SCORE, Score};
+use crate::search::contest::arena::{LARGEST_SCORE, Score};
 
-use crate::search::insight::{self, Outlook, Threats};
-use crate::search::stages::Stages;
+use crate::search::contest::insight::{self, Outlook, Threats};
+use crate::search::contest::stages::Stages;
 
 /// Rules that take more operations than this are not searched.
 const MOST_OPERATIONS: usize = 8_000_000;

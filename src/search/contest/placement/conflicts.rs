@@ -4,7 +4,7 @@ use indexmap::IndexSet;
 use num_traits::{ConstOne, ConstZero, PrimInt};
 
 use crate::ground::{Ground, GroundMove, Play, Side, SlotId, Term, Terms};
-use crate::search::insight::{is_cube, tests};
+use crate::search::contest::insight::{is_cube, tests};
 use crate::space::Element;
 
 /// A set of one player's moves, or of squares, as the bits of a number.

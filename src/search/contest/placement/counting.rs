@@ -2,7 +2,7 @@
 
 use super::Node;
 use super::conflicts::{Conflicts, Set, members};
-use crate::search::arena::Appraisal;
+use crate::search::contest::arena::Appraisal;
 
 /// The promise of each move that there is room for. A safe one counts twice.
 const MOVE: i32 = 256;
