@@ -153,7 +153,7 @@ impl WordLowering {
             match self.shape(condition) {
                 // Two ways of writing one condition would share a lane, and be counted once.
                 (shape, Some(anchor)) if taken.insert((shape, anchor)) => {
-                    groups.entry(shape).or_default().push((anchor, condition))
+                    groups.entry(shape).or_default().push((anchor, condition));
                 }
                 _ => singles.push(condition),
             }

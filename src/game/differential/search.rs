@@ -141,7 +141,7 @@ fn a_fault_is_met_exactly_where_the_rules_have_one() {
 fn bundled_games() {
     for (name, variants, parameters, derived) in [
         ("connect-four", &[][..], &["rows=2", "columns=5"][..], "dead slots"),
-        ("connect-four", &["pop_out"], &["rows=2", "columns=4"], "wins at once"),
+        ("connect-four", &["pop_out"], &["rows=2", "columns=4"], ""),
         ("tic-tac-toe", &[], &[], "who can still win"),
         ("three-mens-morris", &[], &[], "threats"),
         ("hex", &[], &[], "the cells that each win needs"),

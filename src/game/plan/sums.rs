@@ -1,18 +1,19 @@
 //! Sums: under normal play, a position is worth what its components are.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::{Allowance, Answer, Asked, Attempt, Bid, Method, Question, Tried};
 use crate::error::Result;
 use crate::game::{Game, values};
 use crate::ground::Play;
 use crate::solve::Outcome;
-use crate::solve::sums::{self, Splitting};
+use crate::solve::sums::{self, Quota, Splitting};
 
-/// The seconds in one step of their work, roughly.
-const STEP: f64 = 40e-9;
 /// A canonical form is far more than an outcome needs, so in a partizan game the others go first.
 const PARTIZAN_WAIT: Duration = Duration::from_millis(30);
+
+/// Before their first step they try how each move splits the rules, and that cannot be broken off.
+const WAIT_A_MOVE: Duration = Duration::from_micros(100);
 
 pub(super) struct Sums;
 
@@ -26,12 +27,16 @@ impl Method for Sums {
             _ if !values::is_normal_play(game) => Err("they need two players and normal play"),
             Asked::Grundy | Asked::Value => Ok(Bid::new(1.0, Duration::ZERO)),
             Asked::Outcome if game.play() == Play::Impartial => Ok(Bid::new(1.0, Duration::ZERO)),
-            Asked::Outcome => Ok(Bid::new(1.0, PARTIZAN_WAIT)),
+            Asked::Outcome => {
+                let moves = game.ground()?.map_or(0, |ground| ground.sides.iter().map(|side| side.moves.len()).sum());
+                Ok(Bid::new(1.0, PARTIZAN_WAIT + WAIT_A_MOVE * moves as u32))
+            }
             _ => Err("they give only outcomes and values"),
         })
     }
 
     fn attempt(&self, game: &Game, Question { asked, at, root }: Question, allowance: Allowance) -> Result<Attempt> {
+        let begun = Instant::now();
         let share = match (asked, allowance) {
             (Asked::Outcome, Some(_)) if !game.forces(self) => match values::splitting(game, root)? {
                 Splitting::Never => return Ok(Attempt::Unfinished(Bid::LAST_RESORT)),
@@ -41,13 +46,13 @@ impl Method for Sums {
             },
             _ => 1.0,
         };
-        let steps = allowance.map(|allowance| (allowance.as_secs_f64() / STEP) as u64);
+        let quota = allowance.and_then(|allowance| begun.checked_add(allowance)).map(Quota::Until);
         let tried = match asked {
             Asked::Value => Tried::Answered(Answer::Value(values::summed_value(game, at)?)),
             Asked::Grundy => {
-                values::attempt(game, at, steps, sums::Sums::nimber)?.map(|nimber| Answer::Grundy(nimber.into()))
+                values::attempt(game, at, quota, sums::Sums::nimber)?.map(|nimber| Answer::Grundy(nimber.into()))
             }
-            _ => values::attempt(game, at, steps, |sums, parts| sums.wins(parts, at.mover))?
+            _ => values::attempt(game, at, quota, |sums, parts| sums.wins(parts, at.mover))?
                 .map(|wins| Answer::Outcome(if wins { Outcome::Won } else { Outcome::Lost })),
         };
         Ok(match tried {

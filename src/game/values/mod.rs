@@ -14,7 +14,7 @@ use crate::ground::{Play, Position, Referee, SlotId};
 use crate::lock::locked;
 use crate::rules::Rules;
 use crate::solve::loopy_grundy::GrundyValues;
-use crate::solve::sums::{Halt, Invariants, Part, Splitting, Sums};
+use crate::solve::sums::{Halt, Invariants, Part, Quota, Splitting, Sums};
 use crate::space::PositionGraph;
 
 /// What a report may spend on a value that it does not need for the outcome: a few tenths of a second.
@@ -149,7 +149,7 @@ pub(crate) fn breakdown(game: &Game, at: &Position) -> Result<Option<Breakdown>>
     };
     let allowance = REPORT_ALLOWANCE * if game.is_value_wanted(at)? { 40 } else { 1 };
     let small = || game.known_region(at).filter(|region| region.space.positions() <= REPORT_POSITIONS);
-    let found = attempt(game, at, Some(allowance), solve).and_then(|found| match (found, small()) {
+    let found = attempt(game, at, Some(Quota::Steps(allowance)), solve).and_then(|found| match (found, small()) {
         (Tried::Unable(_), Some(region)) if game.play() == Play::Impartial => {
             let grundy = listed_grundy(game, &region, at)?;
             Ok(grundy.map(|grundy| Breakdown { value: GameValue::Grundy(grundy), components: Vec::new() }))
@@ -175,11 +175,11 @@ fn require_normal_play(game: &Game, query: &str) -> Result<()> {
         .advise(format!("see line {line} of {}; `outcome` applies to any two-player game", span.source.name)))
 }
 
-/// Asks the sums about a position, with an allowance of steps. They are unable once they have met a loop or a fault.
+/// Asks the sums about a position. They are unable once they have met a loop or a fault.
 pub(super) fn attempt<T>(
     game: &Game,
     at: &Position,
-    allowance: Option<u64>,
+    quota: Option<Quota>,
     ask: impl FnOnce(&mut Sums, &[Part]) -> Result<T, Halt>,
 ) -> Result<Tried<T>> {
     let unable = || Ok(Tried::Unable(Error::input("play can loop or the rules can fail")));
@@ -188,7 +188,7 @@ pub(super) fn attempt<T>(
     }
     let answer = with_sums(game, Invariants::Checked, |sums| {
         let parts = sums.parts(&at.slots)?;
-        sums.within(allowance, |sums| ask(sums, &parts))
+        sums.within(quota, |sums| ask(sums, &parts))
     });
     match answer {
         Ok(answer) => Ok(Tried::Answered(answer)),

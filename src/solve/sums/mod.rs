@@ -23,7 +23,7 @@ use self::nimbers::NimberSearch;
 use self::plain::Plain;
 pub(crate) use self::rules::Invariants;
 use self::rules::SumRules;
-pub(crate) use self::splitter::{Halt, Part, Splitting};
+pub(crate) use self::splitter::{Halt, Part, Quota, Splitting};
 use self::splitter::{Means, Splitter};
 use crate::budget::Budget;
 use crate::cgt::Form;
@@ -37,7 +37,7 @@ pub(crate) struct Sums {
     nimbers: NimberSearch,
     forms: FormSearch,
     budget: Budget,
-    last_effort: Option<u64>,
+    quota: Option<Quota>,
 }
 
 impl Sums {
@@ -60,7 +60,7 @@ impl Sums {
 
     fn over(splitter: Box<dyn Splitter>, play: Play, budget: &Budget) -> Self {
         let (nimbers, forms) = Default::default();
-        Self { splitter, impartial: play == Play::Impartial, nimbers, forms, budget: budget.clone(), last_effort: None }
+        Self { splitter, impartial: play == Play::Impartial, nimbers, forms, budget: budget.clone(), quota: None }
     }
 
     /// The components of a position that can still be played in.
@@ -78,7 +78,7 @@ impl Sums {
 
     /// The Grundy value of a sum of parts of an impartial game. It is right even if the search passed a loop by.
     pub fn nimber(&mut self, parts: &[Part]) -> Result<u32, Halt> {
-        let mut means = Means { splitter: &mut *self.splitter, budget: &self.budget, last_effort: self.last_effort };
+        let mut means = Means { splitter: &mut *self.splitter, budget: &self.budget, quota: self.quota };
         self.nimbers.nimber(&mut means, &parts.iter().map(|part| part.id).collect::<Vec<_>>())
     }
 
@@ -87,7 +87,7 @@ impl Sums {
         if self.impartial && self.is_placement() {
             return Ok(Form::nimber(self.nimber(parts)?));
         }
-        let mut means = Means { splitter: &mut *self.splitter, budget: &self.budget, last_effort: self.last_effort };
+        let mut means = Means { splitter: &mut *self.splitter, budget: &self.budget, quota: self.quota };
         parts.iter().try_fold(Form::ZERO, |sum, part| Ok(sum.add(self.forms.form(&mut means, part.id)?, &self.budget)?))
     }
 
@@ -96,15 +96,18 @@ impl Sums {
         if !self.impartial {
             return Ok(self.form(parts)?.outcome_class(&self.budget)?.wins_first(mover));
         }
-        let mut means = Means { splitter: &mut *self.splitter, budget: &self.budget, last_effort: self.last_effort };
+        let mut means = Means { splitter: &mut *self.splitter, budget: &self.budget, quota: self.quota };
         Ok(!self.nimbers.is_zero(&mut means, &mut parts.iter().map(|part| part.id).collect::<Vec<_>>())?)
     }
 
-    /// Does some work, which ends in [`Halt::Spent`] if it needs more than so many steps of some tens of nanoseconds.
-    pub fn within<T>(&mut self, allowance: Option<u64>, work: impl FnOnce(&mut Self) -> T) -> T {
-        self.last_effort = allowance.map(|allowance| self.splitter.effort() + Form::effort() + allowance);
+    /// Does some work, which ends in [`Halt::Spent`] if it needs more than its quota.
+    pub fn within<T>(&mut self, quota: Option<Quota>, work: impl FnOnce(&mut Self) -> T) -> T {
+        self.quota = quota.map(|quota| match quota {
+            Quota::Steps(steps) => Quota::Steps(self.splitter.effort() + Form::effort() + steps),
+            Quota::Until(_) => quota,
+        });
         let result = work(self);
-        self.last_effort = None;
+        self.quota = None;
         result
     }
 

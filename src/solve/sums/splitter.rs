@@ -1,5 +1,7 @@
 //! What the searches need to know of a game.
 
+use std::time::Instant;
+
 use std::ops::Range;
 
 use crate::budget::Budget;
@@ -90,12 +92,20 @@ pub(super) trait Splitter: Send {
     fn method(&self) -> &'static str;
 }
 
+/// How much work may be done.
+#[derive(Clone, Copy)]
+pub(crate) enum Quota {
+    /// Of some tens of nanoseconds. They come out the same on every run.
+    Steps(u64),
+    Until(Instant),
+}
+
 /// What one search may use.
 pub(super) struct Means<'a> {
     pub splitter: &'a mut dyn Splitter,
     pub budget: &'a Budget,
-    /// The effort at which to give up.
-    pub last_effort: Option<u64>,
+    /// When to give up. Steps are counted as `effort` counts them.
+    pub quota: Option<Quota>,
 }
 
 impl Means<'_> {
@@ -105,7 +115,11 @@ impl Means<'_> {
 
     pub fn options(&mut self, id: ComponentId, may_defer: bool) -> Result<Options, Halt> {
         self.budget.check()?;
-        if self.last_effort.is_some_and(|last| self.effort() > last) {
+        let is_spent = |quota| match quota {
+            Quota::Steps(last) => self.effort() > last,
+            Quota::Until(deadline) => Instant::now() > deadline,
+        };
+        if self.quota.is_some_and(is_spent) {
             return Err(Halt::Spent);
         }
         self.splitter.options(id, may_defer)

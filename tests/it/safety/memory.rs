@@ -2,7 +2,8 @@
 
 use super::Desk;
 
-const LARGE: &str = "connect-four positions --set columns=7 --set rows=6 --threads 2";
+/// It takes about 5 GB, so with 8 it is not refused by its estimate.
+const LARGE: &str = "connect-four positions --set columns=5 --set rows=6 --threads 2";
 
 #[test]
 fn a_ulimit_is_a_limit_and_no_crash() {

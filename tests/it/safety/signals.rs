@@ -8,7 +8,10 @@ use super::Desk;
 
 /// Starts an export, and returns once a part of the new file has been written.
 fn writing(desk: &Desk, before: &str, columns: u32) -> Child {
-    let script = format!("{before} exec \"$T\" export connect-four --set columns={columns} --set rows=4 -o out.csv");
+    // The tests themselves may be run with signals ignored, as under nohup.
+    let reset = if before.is_empty() && cfg!(target_os = "linux") { "env --default-signal" } else { "" };
+    let script =
+        format!("{before} exec {reset} \"$T\" export connect-four --set columns={columns} --set rows=4 -o out.csv");
     let mut child = desk.command(&script).spawn().unwrap();
     let is_begun = |name: &String| desk.0.path().join(name).metadata().is_ok_and(|file| file.len() > 1000);
     while !desk.names().iter().any(is_begun) {
