@@ -176,7 +176,7 @@ impl<const W: usize> Table<W> {
 
     #[inline(always)]
     fn find<'a>(&self, bucket: &'a [AtomicU64], address: &Address<W>) -> Option<&'a [AtomicU64]> {
-        [0, 1].map(|way| self.entry_in(bucket, way)).into_iter().find(|entry| {
+        [self.entry_in(bucket, 0), self.entry_in(bucket, 1)].into_iter().find(|entry| {
             let words = entry[1..=Self::key_words(self.shape)].iter().zip(&address.words);
             let tag = entry[0].load(Relaxed) & TAG ^ u64::from(address.tag);
             words.fold(tag, |difference, (cell, word)| difference | cell.load(Relaxed) ^ word) == 0
@@ -191,7 +191,11 @@ impl<const W: usize> Table<W> {
     #[inline(always)]
     pub fn probe(&self, address: &Address<W>) -> Option<Facts> {
         let bucket = self.bucket(address);
-        locked_read(bucket, || self.find(bucket, address).map(|entry| self.facts(entry).plus(address.offset)))?
+        locked_read(
+            bucket,
+            #[inline(always)]
+            || self.find(bucket, address).map(|entry| self.facts(entry).plus(address.offset)),
+        )?
     }
 
     /// Adds to what is known of a position.
@@ -204,7 +208,8 @@ impl<const W: usize> Table<W> {
             return;
         }
         fence(Release);
-        let [costliest, latest] = [0, 1].map(|way| self.entry_in(bucket, way));
+        let costliest = self.entry_in(bucket, 0);
+        let latest = self.entry_in(bucket, 1);
         let entry = if let Some(entry) = self.find(bucket, address) {
             let old = self.facts(entry);
             facts.low = facts.low.max(old.low);

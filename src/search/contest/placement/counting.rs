@@ -79,25 +79,27 @@ impl Room {
     }
 }
 
+/// Whether a player with some safe moves and these exposed ones outlasts the other.
+#[inline(always)]
+fn outlasts(safe: u32, single: Exposed, paired: Exposed, moves_first: bool, theirs: Room) -> bool {
+    let opened = |taken: Exposed, sure: Sure| Sure {
+        moves: sure.moves + 1,
+        squares: sure.squares + u32::from(taken.heavy > 0) + u32::from(taken.heavy > 0 || taken.weightless == 0),
+    };
+    let sure = match moves_first {
+        true if paired.count > 0 => opened(paired, answering(single, paired.without_best())),
+        true if single.count > 0 => opened(single, answering(single.without_best(), paired)),
+        _ => answering(single, paired),
+    };
+    // To win, the other would have to make this many moves, by when all the sure ones have been played.
+    theirs.lacks(safe + sure.moves + u32::from(!moves_first), sure.squares)
+}
+
 impl Hand {
-    /// Whether a player with these and some safe moves outlasts the other.
     #[inline(always)]
     fn wins(&self, safe: u32, moves_first: bool, theirs: Room) -> bool {
-        [(self.apart, Exposed::default()), (self.single, self.paired)].into_iter().any(|(single, paired)| {
-            let opened = |taken: Exposed, sure: Sure| Sure {
-                moves: sure.moves + 1,
-                squares: sure.squares
-                    + u32::from(taken.heavy > 0)
-                    + u32::from(taken.heavy > 0 || taken.weightless == 0),
-            };
-            let sure = match moves_first {
-                true if paired.count > 0 => opened(paired, answering(single, paired.without_best())),
-                true if single.count > 0 => opened(single, answering(single.without_best(), paired)),
-                _ => answering(single, paired),
-            };
-            // To win, the other would have to make this many moves, by when all the sure ones have been played.
-            theirs.lacks(safe + sure.moves + u32::from(!moves_first), sure.squares)
-        })
+        outlasts(safe, self.apart, Exposed::default(), moves_first, theirs)
+            || outlasts(safe, self.single, self.paired, moves_first, theirs)
     }
 }
 
@@ -138,15 +140,7 @@ impl<S: Set> Conflicts<S> {
     #[inline(always)]
     pub fn appraise(&self, node: &Node<S>) -> Appraisal {
         let mover = usize::from(node.mover & 1);
-        let rooms = [0, 1].map(
-            #[inline(always)]
-            |player| Room {
-                moves: self.most_moves(player, node.legal[player]),
-                spare: if player == mover { node.spare } else { -node.spare }.max(0) as u32,
-                squares: node.squares[player].count_ones(),
-                squares_a_move: self.players[player].fewest_squares,
-            },
-        );
+        let rooms = [self.room(0, node), self.room(1, node)];
         let mut strength = [0; 2];
         for player in [1 - mover, mover] {
             let [mine, theirs] = [rooms[player], rooms[1 - player]];
@@ -165,15 +159,22 @@ impl<S: Set> Conflicts<S> {
         Appraisal { low: -1, high: 1, promise: MOVE * (strength[1 - mover] - strength[mover]) }
     }
 
+    /// No more moves can be made than there are cliques to cover them.
     #[inline(always)]
-    fn most_moves(&self, player: usize, mut legal: S) -> u32 {
+    fn room(&self, player: usize, node: &Node<S>) -> Room {
         let moves = &self.players[player].moves[..S::BITS];
+        let mut uncovered = node.legal[player];
         let mut cliques = 0;
-        while let Some(m) = members(legal).next() {
-            legal = legal & !moves[m % S::BITS].clique;
+        while let Some(m) = members(uncovered).next() {
+            uncovered = uncovered & !moves[m % S::BITS].clique;
             cliques += 1;
         }
-        cliques
+        Room {
+            moves: cliques,
+            spare: if player == usize::from(node.mover) { node.spare } else { -node.spare }.max(0) as u32,
+            squares: node.squares[player].count_ones(),
+            squares_a_move: self.players[player].fewest_squares,
+        }
     }
 
     /// How many moves the other player cannot kill, picked greedily, and the moves that they leave.
