@@ -109,6 +109,11 @@ impl Search {
         }
     }
 
+    /// Whether play from the position last asked about has gone round in loops, so that only a near end can be proved.
+    pub fn seems_endless(&self) -> bool {
+        matches!(&self.0, Kind::Contest(search) if search.seems_endless())
+    }
+
     /// The positions that have been looked at, for all questions.
     pub fn nodes(&self) -> u64 {
         match &self.0 {

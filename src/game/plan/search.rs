@@ -16,6 +16,9 @@ use crate::solve::Outcome;
 /// In a game that may be small, listing has this long first. It meets every fault, and serves every later question.
 const WAIT: Duration = Duration::from_millis(25);
 
+/// With loops it proves only ends that are near, and those it finds soon.
+const SHARE_IN_LOOPS: f64 = 0.25;
+
 /// A game's search, once one is wanted: `None` inside if the rules cannot be searched.
 #[derive(Default)]
 pub(in crate::game) struct Searcher(Mutex<Option<Prepared>>);
@@ -78,9 +81,9 @@ impl Method for Search {
         phase.remark_with(move || watched.proved());
         let blame = |stop: Stop| game.explain_nearby(at, stop);
         Ok(match asked {
-            Asked::Outcome => attempt(game, search.outcome(at, allowance).map_err(blame)?, Answer::Outcome),
-            Asked::Verdict => attempt(game, search.verdict(at, allowance).map_err(blame)?, Answer::Verdict),
-            _ => attempt(game, search.margin(at, allowance).map_err(blame)?, Answer::Margin),
+            Asked::Outcome => attempt(game, &search, search.outcome(at, allowance).map_err(blame)?, Answer::Outcome),
+            Asked::Verdict => attempt(game, &search, search.verdict(at, allowance).map_err(blame)?, Answer::Verdict),
+            _ => attempt(game, &search, search.margin(at, allowance).map_err(blame)?, Answer::Margin),
         })
     }
 
@@ -115,9 +118,10 @@ fn prepared(game: &Game) -> Result<Prepared> {
     Ok(kept().get_or_insert(reporting).clone())
 }
 
-fn attempt<T>(game: &Game, searched: Searched<T>, answer: fn(T) -> Answer) -> Attempt {
+fn attempt<T>(game: &Game, search: &search::Search, searched: Searched<T>, answer: fn(T) -> Answer) -> Attempt {
     match searched {
         Searched::Proved(proved) => Attempt::Answered(answer(proved)),
+        Searched::OutOfAllowance if search.seems_endless() => Attempt::Unfinished(Bid::again(SHARE_IN_LOOPS)),
         Searched::OutOfAllowance => Attempt::Unfinished(Bid::again(1.0)),
         Searched::Open if game.is_puzzle() => Attempt::Unable(
             Error::limit("this puzzle is too large to search within the memory limit")

@@ -32,6 +32,8 @@ pub(super) struct Proved {
     pub margin: Bounds,
     /// The value under `Stakes::Race(1)`.
     pub race: Bounds,
+    /// Whether play has gone on so long that only a race can settle it.
+    pub seems_endless: bool,
 }
 
 /// Why there is no answer.
@@ -79,7 +81,7 @@ impl<A: Arena<W>, const W: usize> Solver for Team<A, W> {
         let mut inquiry = Inquiry {
             bound: &mut bound,
             brief,
-            proved: Proved { margin, race: RACE },
+            proved: Proved { margin, race: RACE, seems_endless: false },
             race: Race::new(1),
             guess: 1,
             may_race: !self.arena.style().is_sign_only,
@@ -97,7 +99,7 @@ impl<A: Arena<W>, const W: usize> Solver for Team<A, W> {
             worker.stakes = stakes;
             worker.known(self.arena.node(position))
         });
-        Proved { margin, race }
+        Proved { margin, race, seems_endless: false }
     }
 
     fn nodes(&self) -> u64 {
@@ -244,6 +246,7 @@ impl Inquiry<'_> {
         let attempt = (self.bound)(stakes, target, *nodes);
         *nodes = nodes.saturating_sub(attempt.nodes);
         self.race.nodes += if stakes == Stakes::Margin { 0 } else { attempt.nodes };
+        self.proved.seems_endless |= matches!(attempt.found, Err(Halt::Endless));
         match attempt.found {
             Ok(bound) => Ok(Ok(bound)),
             Err(Halt::Failed(stop)) => Err(Unanswered::Failed(stop)),

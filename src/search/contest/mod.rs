@@ -81,7 +81,7 @@ impl ContestSearch {
 
     /// What is proved so far of the position last asked about, as a clause.
     pub fn proved(&self) -> Option<String> {
-        let Proved { margin, race } = locked(&self.latest).as_ref()?.1;
+        let Proved { margin, race, .. } = locked(&self.latest).as_ref()?.1;
         let moves = |value: i32| (WON - value.abs()) as u32;
         let mut clauses = Vec::new();
         if self.largest_score > 1 << self.score_shift.min(30) {
@@ -106,6 +106,10 @@ impl ContestSearch {
             }
         }
         (!clauses.is_empty()).then(|| clauses.join("; "))
+    }
+
+    pub fn seems_endless(&self) -> bool {
+        locked(&self.latest).as_ref().is_some_and(|(_, proved)| proved.seems_endless)
     }
 
     /// The positions that have been looked at, for all questions.
