@@ -17,6 +17,16 @@ pub(crate) fn resident_memory() -> u64 {
     ask(|_, process| process.memory()).unwrap_or(0)
 }
 
+/// Hands freed memory back to the system. Once glibc has seen one large array freed, it keeps all smaller ones in its
+/// heaps, where they stay resident: a sixth more at the peak of a listing of a billion positions.
+pub(crate) fn return_freed_memory() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    // SAFETY: it takes an integer, and touches only memory that is free.
+    unsafe {
+        libc::malloc_trim(0);
+    }
+}
+
 /// The budget of a process that was given none.
 pub(super) fn default_memory() -> u64 {
     if let Some(system) = &*SYSTEM {

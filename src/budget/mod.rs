@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, OnceLock, Weak};
 use std::time::{Duration, Instant};
 
-pub(crate) use self::memory::resident_memory;
+pub(crate) use self::memory::{resident_memory, return_freed_memory};
 pub(crate) use self::ulimit::{fit_allocator_to_ulimit, reserve_address_space};
 use crate::error::{Error, Result};
 use crate::lock::locked;

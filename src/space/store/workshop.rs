@@ -4,8 +4,11 @@ use std::sync::{Arc, Mutex};
 
 use super::Scramble;
 use crate::backend::{Kernels, Tuning};
-use crate::budget::Budget;
+use crate::budget::{Budget, return_freed_memory};
 use crate::lock::locked;
+
+/// Fewer freed words than this are left to the allocator, which will soon have a use for them.
+const WORTH_RETURNING: usize = 1 << 23;
 
 pub(crate) struct Workshop {
     pub scramble: Scramble,
@@ -49,9 +52,24 @@ impl Workshop {
 
     /// Frees the arrays that nothing has wanted since the last call, so that the widest layer's are not held to the end.
     pub fn release_idle(&self) {
+        self.release(|spare| spare.idle);
+    }
+
+    fn release(&self, count: fn(&Spare) -> usize) {
+        let mut words = 0;
         for spare in locked(&self.spare).iter_mut() {
-            spare.arrays.drain(..spare.idle);
+            let count = count(spare);
+            words += spare.arrays.drain(..count).map(|array| array.capacity()).sum::<usize>();
             spare.idle = spare.arrays.len();
         }
+        if words >= WORTH_RETURNING {
+            return_freed_memory();
+        }
+    }
+}
+
+impl Drop for Workshop {
+    fn drop(&mut self) {
+        self.release(|spare| spare.arrays.len());
     }
 }
