@@ -1,29 +1,49 @@
 //! The rules of one mover as a tape, and making children from its outputs.
 
+use std::ops::Range;
+
 use super::circuit::{Lanes, Lowering, Registers, Tape, Wire};
 use super::expansion::{Expansion, Link};
 use super::kernels::Kernels;
 use super::layout::Layout;
 use crate::error::Result;
-use crate::ground::{GroundMove, Play, Side, Terms};
+use crate::ground::{GroundMove, Play, Side, Term, Terms};
 
-/// The first outputs of every side's tape. The score's bits follow.
-const BROKEN: usize = 0;
-const ENDED: usize = 1;
-const GOAL: usize = 2;
-const SCORE: usize = 3;
 /// Picking this many bits out of registers one by one costs about as much as a transposition.
 const BITS_A_TRANSPOSITION: usize = 400;
 
 pub(super) struct CompiledSide {
     pub tape: Tape,
-    score_bits: usize,
+    judge: Judge,
     moves: Vec<CompiledMove>,
 }
 
+/// The outputs that say what a side makes of a position, apart from its moves.
+pub(super) struct Judge {
+    pub broken: usize,
+    pub ended: usize,
+    goal: usize,
+    score: Range<usize>,
+}
+
+/// A tape that has been run on a batch.
+pub(super) struct Ran<'a> {
+    pub kernels: Kernels,
+    pub tape: &'a Tape,
+    pub registers: &'a mut Registers,
+    pub keys: &'a [u64],
+}
+
+/// Gates under construction, and the wires that will be the tape's outputs.
+pub(super) struct Workbench<'a> {
+    pub lowering: Lowering<'a>,
+    layout: &'a Layout,
+    outputs: Vec<Wire>,
+}
+
 /// A child is the exclusive or of a constant, bits kept or copied from its parent, and bits that the tape computes.
-struct CompiledMove {
-    guard: usize,
+pub(super) struct CompiledMove {
+    pub guard: usize,
     again: Again,
     /// For each word.
     kept: Vec<u64>,
@@ -46,9 +66,37 @@ struct Copied {
     mask: u64,
 }
 
-impl CompiledSide {
-    pub fn new(terms: &Terms, side: &Side, layout: &Layout) -> Result<Self> {
-        let mut lowering = Lowering::new(terms, layout.slots().map(|slot| layout.field(slot)).collect(), layout.words);
+impl<'a> Workbench<'a> {
+    pub fn new(terms: &'a Terms, layout: &'a Layout) -> Self {
+        Self { lowering: Lowering::over(terms, layout), layout, outputs: Vec::new() }
+    }
+
+    /// Makes a condition an output, and gives its place.
+    pub fn condition(&mut self, term: Term) -> Result<usize> {
+        let wire = self.lowering.condition(term)?;
+        Ok(self.output(wire))
+    }
+
+    fn output(&mut self, wire: Wire) -> usize {
+        self.outputs.push(wire);
+        self.outputs.len() - 1
+    }
+
+    pub fn tape(&self) -> Tape {
+        self.lowering.circuit.tape(&self.outputs)
+    }
+}
+
+impl Ran<'_> {
+    #[inline(always)]
+    pub fn output(&self, output: usize) -> Lanes {
+        self.registers.output(self.tape, output)
+    }
+}
+
+impl Judge {
+    pub fn new(side: &Side, bench: &mut Workbench) -> Result<Self> {
+        let lowering = &mut bench.lowering;
         let sound = [
             !lowering.condition(side.fault)?,
             !lowering.condition(side.invariant_fault)?,
@@ -65,11 +113,30 @@ impl CompiledSide {
                 *bit = lowering.circuit.mux(when, points.bit(i), *bit);
             }
         }
-        let mut outputs = vec![!lowering.circuit.all(sound), ended, lowering.condition(side.goal)?];
-        outputs.extend(&score);
-        let moves = side.moves.iter().map(|ground| CompiledMove::new(ground, layout, &mut lowering, &mut outputs));
-        let moves = moves.collect::<Result<_>>()?;
-        Ok(Self { tape: lowering.circuit.tape(&outputs), score_bits: score.len(), moves })
+        let broken = !lowering.circuit.all(sound);
+        let (broken, ended, goal) = (bench.output(broken), bench.output(ended), bench.condition(side.goal)?);
+        bench.outputs.extend(&score);
+        Ok(Self { broken, ended, goal, score: goal + 1..bench.outputs.len() })
+    }
+
+    /// Notes the faults, ends and goals of these lanes, some of which are `failing` anyway. Gives those that play on.
+    #[inline(always)]
+    pub fn note(&self, ran: &Ran, lanes: Lanes, failing: Lanes, out: &mut Expansion) -> Lanes {
+        let broken = (ran.output(self.broken) | failing) & lanes;
+        let ended = ran.output(self.ended) & lanes & !broken;
+        broken.for_each(|lane| out.broken.push(lane));
+        ended.for_each(|lane| out.ends.push((lane, ran.registers.number(ran.tape, self.score.clone(), lane))));
+        (ran.output(self.goal) & lanes).for_each(|lane| out.goals.push(lane));
+        lanes & !ended & !broken
+    }
+}
+
+impl CompiledSide {
+    pub fn new(terms: &Terms, side: &Side, layout: &Layout) -> Result<Self> {
+        let mut bench = Workbench::new(terms, layout);
+        let judge = Judge::new(side, &mut bench)?;
+        let moves = side.moves.iter().map(|ground| CompiledMove::new(ground, &mut bench)).collect::<Result<_>>()?;
+        Ok(Self { tape: bench.tape(), judge, moves })
     }
 
     /// Expands the given lanes of the loaded batch.
@@ -82,29 +149,18 @@ impl CompiledSide {
         registers: &mut Registers,
         out: &mut Expansion,
     ) {
-        let tape = &self.tape;
-        registers.run(kernels, tape);
+        registers.run(kernels, &self.tape);
+        let mut ran = Ran { kernels, tape: &self.tape, registers, keys };
         kernels.run_on(
             words,
             #[inline(always)]
             |words| {
-                let broken = registers.output(tape, BROKEN) & lanes;
-                let ended = registers.output(tape, ENDED) & lanes & !broken;
-                broken.for_each(|lane| out.broken.push(lane));
-                ended.for_each(|lane| {
-                    out.ends.push((lane, registers.number(tape, SCORE..SCORE + self.score_bits, lane)));
-                });
-                (registers.output(tape, GOAL) & lanes).for_each(|lane| out.goals.push(lane));
-                let playing = lanes & !ended & !broken;
+                let playing = self.judge.note(&ran, lanes, Lanes::NONE, out);
                 for compiled in &self.moves {
-                    let legal = registers.output(tape, compiled.guard) & playing;
+                    let legal = ran.output(compiled.guard) & playing;
                     if legal.any() {
-                        let first = out.links.len();
                         out.moving = out.moving | legal;
-                        compiled.make_children(keys, words, legal, out);
-                        let links = &mut out.links[first..];
-                        let children = &mut out.children[first * words..];
-                        compiled.add_computed(kernels, tape, registers, words, links, children);
+                        compiled.play(&mut ran, words, legal, &mut out.links, &mut out.children);
                     }
                 }
             },
@@ -113,7 +169,7 @@ impl CompiledSide {
 }
 
 impl CompiledMove {
-    fn new(ground: &GroundMove, layout: &Layout, lowering: &mut Lowering, outputs: &mut Vec<Wire>) -> Result<Self> {
+    pub fn new(ground: &GroundMove, Workbench { lowering, layout, outputs }: &mut Workbench) -> Result<Self> {
         let mut output = |wire: Wire| {
             outputs.push(wire);
             outputs.len() - 1
@@ -169,14 +225,20 @@ impl CompiledMove {
         }
     }
 
+    /// Adds a link and a child for each of the lanes.
     #[inline(always)]
-    fn make_children(&self, keys: &[u64], words: usize, legal: Lanes, out: &mut Expansion) {
-        let first = out.links.len();
+    pub fn play(&self, ran: &mut Ran, words: usize, legal: Lanes, links: &mut Vec<Link>, children: &mut Vec<u64>) {
+        let first = links.len();
         let count = legal.count();
-        out.links.resize(first + count, Link::default());
-        out.children.resize((first + count) * words, 0);
-        let links = &mut out.links[first..];
-        let children = &mut out.children[first * words..];
+        links.resize(first + count, Link::default());
+        children.resize((first + count) * words, 0);
+        let (links, children) = (&mut links[first..], &mut children[first * words..]);
+        self.make_children(ran.keys, words, legal, links, children);
+        self.add_computed(ran, words, links, children);
+    }
+
+    #[inline(always)]
+    fn make_children(&self, keys: &[u64], words: usize, legal: Lanes, links: &mut [Link], children: &mut [u64]) {
         let kept = &self.kept[..words];
         let constant = &self.constant[..words];
         let again = matches!(self.again, Again::Fixed(true));
@@ -199,15 +261,8 @@ impl CompiledMove {
     }
 
     #[inline(always)]
-    fn add_computed(
-        &self,
-        kernels: Kernels,
-        tape: &Tape,
-        registers: &mut Registers,
-        words: usize,
-        links: &mut [Link],
-        children: &mut [u64],
-    ) {
+    fn add_computed(&self, ran: &mut Ran, words: usize, links: &mut [Link], children: &mut [u64]) {
+        let (kernels, tape, registers) = (ran.kernels, ran.tape, &mut *ran.registers);
         if let Again::Output(again) = self.again {
             for link in &mut *links {
                 *link = Link::new(link.parent(), registers.output_bit(tape, again, link.parent()) == 1);

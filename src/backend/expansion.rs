@@ -1,6 +1,7 @@
 //! What a batch of positions expands to.
 
 use super::circuit::{Lanes, Registers};
+use super::pipeline::Relay;
 
 /// Which position of the batch a move is made from, and whether the same player then moves again.
 #[derive(Clone, Copy, Debug, Default)]
@@ -27,7 +28,7 @@ impl Link {
 /// Positions are named by their place in the batch. It is meant to be reused, as it holds the working memory too.
 #[derive(Default)]
 pub(crate) struct Expansion {
-    /// One for each legal move. Those of one parent keep the order of the rules, but are not together.
+    /// One for each legal move. Those of one parent are not together.
     pub links: Vec<Link>,
     /// The key that each link leads to.
     pub children: Vec<u64>,
@@ -39,19 +40,23 @@ pub(crate) struct Expansion {
     /// Where the rules fail or an invariant breaks. These have no moves.
     pub broken: Vec<usize>,
     pub registers: Registers,
+    /// Each link's place in the order of the rules. It is left empty where those of a parent keep that order.
+    pub(super) ranks: Vec<u32>,
+    pub(super) relay: Relay,
 }
 
 impl Expansion {
     /// Each move with its child, by parent and then in the order of the rules.
     pub fn in_order(&self, words: usize) -> Vec<(Link, &[u64])> {
-        let mut moves: Vec<_> = self.links.iter().copied().zip(self.children.chunks_exact(words)).collect();
-        moves.sort_by_key(|(link, _)| link.parent());
-        moves
+        let mut places: Vec<usize> = (0..self.links.len()).collect();
+        places.sort_by_key(|&place| (self.links[place].parent(), self.ranks.get(place)));
+        places.into_iter().map(|place| (self.links[place], &self.children[place * words..][..words])).collect()
     }
 
     pub(super) fn clear(&mut self) {
         self.links.clear();
         self.children.clear();
+        self.ranks.clear();
         self.ends.clear();
         self.moving = Lanes::NONE;
         self.goals.clear();

@@ -8,6 +8,7 @@ mod gauge;
 mod inverse;
 mod kernels;
 mod layout;
+mod pipeline;
 mod slow;
 #[cfg(test)]
 mod tests;
@@ -16,20 +17,21 @@ pub(crate) mod word;
 
 use std::sync::{Arc, OnceLock};
 
-pub(crate) use self::circuit::{Circuit, LANES, Lanes, Registers, Tape, Wire};
+pub(crate) use self::circuit::{Circuit, LANES, Lanes, Registers, Tape, Wire, refute};
 use self::compiled::CompiledSide;
 pub(crate) use self::expansion::{Expansion, Link};
 pub(crate) use self::gauge::Gauge;
 pub(crate) use self::kernels::{Kernels, prefetch, prefetch_all};
 pub(crate) use self::layout::{Layout, compare_keys, read_bits};
+use self::pipeline::Pipeline;
 use self::slow::Slow;
 pub(crate) use self::tuning::Tuning;
 use crate::cgt::Dyadic;
 use crate::error::{Error, Result};
-use crate::ground::{Frame, Ground, Move, Play, Position, Referee, Turn};
+use crate::ground::{Compilable, Ground, Move, Play, Position, Referee, Turn};
 
 /// The most words of children that one batch may make; rules with very many moves get shorter batches.
-const CHILD_WORDS_A_BATCH: usize = 1 << 22;
+const CHILD_WORDS_A_BATCH: u64 = 1 << 22;
 /// Short, so that the slow way notices an interruption soon.
 const SLOW_BATCH: usize = 32;
 
@@ -59,30 +61,46 @@ pub(crate) struct Machine {
 }
 
 enum Works {
-    Compiled(Arc<Ground>, Vec<CompiledSide>),
+    Compiled(Compilable, Circuits),
     Slow(Slow),
+}
+
+enum Circuits {
+    /// One for each mover.
+    Flat(Vec<CompiledSide>),
+    Staged(Pipeline),
 }
 
 impl Machine {
     /// Fails, with a limit error, if the circuit would be too large.
-    pub fn compiled(ground: Arc<Ground>, kernels: Kernels) -> Result<Self> {
-        let layout = Layout::new(ground.play, ground.terms.domain_sizes().to_vec());
-        let moves = ground.sides.iter().map(|side| side.moves.len()).max().unwrap_or(0).max(1);
-        if moves * layout.words > 16 * CHILD_WORDS_A_BATCH {
+    pub fn compiled(rules: Compilable, kernels: Kernels) -> Result<Self> {
+        let Ground { play, terms, sides, .. } = rules.heads();
+        let layout = Layout::new(*play, terms.domain_sizes().to_vec());
+        // Few of the ways through the stages are open at any one position, so their number is a far looser bound.
+        let (moves, slack) = match &rules {
+            Compilable::Flat(_) => (sides.iter().map(|side| side.moves.len() as u64).max(), 1),
+            Compilable::Staged(staged) => (staged.paths().into_iter().max(), 16),
+        };
+        let moves = moves.unwrap_or(0).max(1);
+        let child_words = moves.saturating_mul(layout.words as u64);
+        if child_words > 16 * CHILD_WORDS_A_BATCH {
             return Err(Error::limit(format!(
                 "{moves} moves on positions of {} bits are too many to compile",
                 layout.bits
             )));
         }
-        let sides = ground.sides.iter().map(|side| CompiledSide::new(&ground.terms, side, &layout));
-        let sides = sides.collect::<Result<_>>()?;
-        let batch = (CHILD_WORDS_A_BATCH / (moves * layout.words)).clamp(1, LANES);
+        let circuits = match &rules {
+            Compilable::Flat(_) => {
+                Circuits::Flat(sides.iter().map(|side| CompiledSide::new(terms, side, &layout)).collect::<Result<_>>()?)
+            }
+            Compilable::Staged(staged) => Circuits::Staged(Pipeline::new(staged, &layout)?),
+        };
         Ok(Self {
             layout,
             kernels,
-            batch,
+            batch: ((slack * CHILD_WORDS_A_BATCH / child_words) as usize).clamp(1, LANES),
             tuning: Tuning::FAST,
-            works: Works::Compiled(ground, sides),
+            works: Works::Compiled(rules, circuits),
             inverse: OnceLock::new(),
         })
     }
@@ -104,9 +122,10 @@ impl Machine {
         Self { batch: self.batch.min(tuning.batch), tuning, ..self }
     }
 
-    pub fn ground(&self) -> Option<&Arc<Ground>> {
+    /// `None` for the evaluator.
+    pub fn rules(&self) -> Option<&Compilable> {
         match &self.works {
-            Works::Compiled(ground, _) => Some(ground),
+            Works::Compiled(rules, _) => Some(rules),
             Works::Slow(_) => None,
         }
     }
@@ -121,17 +140,19 @@ impl Machine {
     /// Finds the moves, ends, goals and faults of up to [`batch`](Self::batch) keys.
     pub fn expand(&self, keys: &[u64], out: &mut Expansion) -> Result<()> {
         out.clear();
-        let sides = match &self.works {
-            Works::Compiled(_, sides) => sides,
+        let circuits = match &self.works {
+            Works::Compiled(_, circuits) => circuits,
             Works::Slow(slow) => return slow.expand(&self.layout, keys, out),
         };
         let words = self.layout.words;
         let mut registers = std::mem::take(&mut out.registers);
         registers.load(self.kernels, keys, words);
-        for (mover, side) in sides.iter().enumerate() {
+        for mover in 0..usize::from(self.layout.play.movers()) {
             let lanes = Lanes::first(keys.len() / words) & moving(self.layout.play, mover, &registers);
-            if lanes.any() {
-                side.expand(self.kernels, keys, words, lanes, &mut registers, out);
+            match circuits {
+                _ if !lanes.any() => {}
+                Circuits::Flat(sides) => sides[mover].expand(self.kernels, keys, words, lanes, &mut registers, out),
+                Circuits::Staged(stages) => stages.expand(self.kernels, mover, keys, lanes, &mut registers, out),
             }
         }
         out.registers = registers;
@@ -169,7 +190,7 @@ impl Machine {
     /// The score that a number in [`Expansion::ends`] stands for.
     pub fn score(&self, number: i64) -> Dyadic {
         match &self.works {
-            Works::Compiled(ground, _) => Dyadic::new(number, ground.score_shift.into()),
+            Works::Compiled(rules, _) => Dyadic::new(number, rules.heads().score_shift.into()),
             Works::Slow(slow) => slow.score(number),
         }
     }
@@ -177,30 +198,36 @@ impl Machine {
     /// A machine whose moves undo this one's, if they can be undone. It ignores end rules.
     pub fn inverse(&self) -> Option<&Self> {
         let invert = || {
-            let Ground { play, terms, sides, .. } = &**self.ground()?;
-            let mut terms = terms.clone();
-            let sides = inverse::invert(&mut terms, *play, sides)?;
-            let ground = Ground { play: *play, terms, sides, score_shift: 0, frame: Frame::default() };
-            Self::compiled(Arc::new(ground), self.kernels).ok().map(|inverse| Box::new(inverse.tuned(self.tuning)))
+            let inverse = Self::compiled(inverse::invert(self.rules()?)?, self.kernels).ok()?;
+            Some(Box::new(inverse.tuned(self.tuning)))
         };
         self.inverse.get_or_init(invert).as_deref()
     }
 
     /// `None` for the evaluator.
     pub fn gates(&self) -> Option<usize> {
-        let Works::Compiled(_, sides) = &self.works else { return None };
-        Some(sides.iter().map(|side| side.tape.len()).sum())
+        match &self.works {
+            Works::Compiled(_, Circuits::Flat(sides)) => Some(sides.iter().map(|side| side.tape.len()).sum()),
+            Works::Compiled(_, Circuits::Staged(stages)) => Some(stages.gates()),
+            Works::Slow(_) => None,
+        }
     }
 
     /// How the rules are run, in a sentence.
     pub fn description(&self) -> String {
-        let (Some(ground), Some(gates)) = (self.ground(), self.gates()) else {
+        let (Some(rules), Some(gates)) = (self.rules(), self.gates()) else {
             return format!("The evaluator expands each position; a key has {} bits.", self.layout.bits);
         };
-        let moves: usize = ground.sides.iter().map(|side| side.moves.len()).sum();
+        let moves = rules.moves();
+        let stages = match rules {
+            Compilable::Flat(_) => String::new(),
+            Compilable::Staged(staged) => format!(" in {} stages", staged.stages.len()),
+        };
         let bits = self.layout.bits;
         let kernels = self.kernels.name();
-        format!("{moves} ground moves compile to {gates} gates over keys of {bits} bits, run by {kernels} kernels.")
+        format!(
+            "{moves} ground moves compile to {gates} gates{stages} over keys of {bits} bits, run by {kernels} kernels."
+        )
     }
 }
 

@@ -2,17 +2,17 @@
 
 use std::sync::{Arc, Mutex};
 
+use super::compiled::Compiled;
 use super::context::Context;
 use super::lazy::Lazy;
 use super::region::Regions;
 use super::values::Values;
-use crate::backend::{Kernels, Machine};
 use crate::budget::{self, Budget};
 use crate::error::Result;
-use crate::ground::{Ground, Play, Position};
+use crate::ground::{Play, Position};
 use crate::lock::locked;
 use crate::rules::program::Verdict as EndVerdict;
-use crate::rules::{Grounding, Move, Name, Program, Rules, Settings, Value};
+use crate::rules::{Move, Name, Program, Rules, Settings, Value};
 use crate::solve::Depths;
 use crate::source::{Source, Span};
 
@@ -30,9 +30,7 @@ struct Loaded {
     name: Arc<str>,
     rules: Arc<Rules>,
     context: Context,
-    /// The ground rules, or why there are none.
-    ground: Lazy<Result<Arc<Ground>, String>>,
-    machine: Lazy<Arc<Machine>>,
+    compiled: Arc<Compiled>,
     found: Found,
     reloads: Mutex<Vec<Game>>,
 }
@@ -54,16 +52,15 @@ pub(super) struct Found {
 
 impl Game {
     pub fn new(name: &str, program: Arc<Program>, settings: Settings, context: &Context) -> Result<Self> {
-        Ok(Self::of(name, Rules::new(program, settings, &context.budget)?, context))
+        Ok(Self::of(name, Rules::new(program, settings, &context.budget)?, Arc::default(), context))
     }
 
-    fn of(name: &str, rules: Rules, context: &Context) -> Self {
+    fn of(name: &str, rules: Rules, compiled: Arc<Compiled>, context: &Context) -> Self {
         Self(Arc::new(Loaded {
             name: name.into(),
             rules: Arc::new(rules),
             context: context.clone(),
-            ground: Lazy::default(),
-            machine: Lazy::default(),
+            compiled,
             found: Found::default(),
             reloads: Mutex::default(),
         }))
@@ -72,7 +69,8 @@ impl Game {
     /// The same game, with its answers so far, under a setup that only defines more names.
     pub fn with_more_definitions(&self, setup: &super::Setup) -> Result<Self> {
         let program = self.program().rulebook().program(&setup.variants, &setup.rules)?;
-        let game = Self::of(self.name(), self.rules().with_more_definitions(program), self.context());
+        let rules = self.rules().with_more_definitions(program);
+        let game = Self::of(self.name(), rules, Arc::clone(&self.0.compiled), self.context());
         game.keep_answers_of(self);
         Ok(game)
     }
@@ -86,20 +84,23 @@ impl Game {
 
     /// The game that a `with` asks about. Claims often repeat their settings, so the latest few are kept.
     pub fn reloaded(&self, program: Arc<Program>, settings: Settings) -> Result<Self> {
-        let is_wanted = |game: &&Self| {
+        // The start does not enter the ground rules.
+        let plays_alike = |game: &&Self| {
             let theirs = game.rules().settings();
-            let start = |settings: &Settings| settings.start.as_ref().map(|(text, _)| Arc::clone(text));
             Arc::ptr_eq(game.program(), &program)
                 && theirs.params == settings.params
-                && start(theirs) == start(&settings)
                 && theirs.all.is_some() == settings.all.is_some()
         };
+        let start = |settings: &Settings| settings.start.as_ref().map(|(text, _)| Arc::clone(text));
+        let is_wanted = |game: &&Self| plays_alike(game) && start(game.rules().settings()) == start(&settings);
         let kept = || locked(&self.0.reloads);
         if let Some(game) = kept().iter().find(is_wanted) {
             return Ok(game.clone());
         }
+        let compiled = kept().iter().chain([self]).find(plays_alike).map(|game| Arc::clone(&game.0.compiled));
         self.make_room();
-        let game = Self::new(self.name(), program, settings, self.context())?;
+        let rules = Rules::new(program, settings, self.budget())?;
+        let game = Self::of(self.name(), rules, compiled.unwrap_or_default(), self.context());
         kept().push(game.clone());
         Ok(game)
     }
@@ -194,41 +195,12 @@ impl Game {
         self.rules().options(position)
     }
 
-    /// `None` if the rules are too large to ground.
-    pub fn ground(&self) -> Result<Option<Arc<Ground>>> {
-        Ok(self.grounding()?.as_ref().ok().cloned())
-    }
-
-    fn grounding(&self) -> Result<&Result<Arc<Ground>, String>> {
-        self.0.ground.get(|| {
-            Ok(match self.rules().ground()? {
-                Grounding::Ground(ground) => Ok(ground),
-                Grounding::Fallback(reason) => Err(reason),
-            })
-        })
-    }
-
-    pub fn machine(&self) -> Result<&Arc<Machine>> {
-        self.0.machine.get(|| {
-            let reason = match self.grounding()? {
-                Ok(ground) => match Machine::compiled(Arc::clone(ground), Kernels::default()) {
-                    Ok(machine) => {
-                        self.context().explain(|| machine.description());
-                        return Ok(Arc::new(machine));
-                    }
-                    Err(refusal) => refusal.to_string(),
-                },
-                Err(reason) => reason.clone(),
-            };
-            self.context().announce(&format!("{}: falling back on the slow evaluator, because {reason}", self.title()));
-            Ok(Arc::new(Machine::slow(self.0.rules.clone())))
-        })
+    pub(super) fn compiled(&self) -> &Compiled {
+        &self.0.compiled
     }
 
     /// Takes over what is known of a game that is played exactly like this one.
     fn keep_answers_of(&self, earlier: &Self) {
-        self.0.ground.copy(&earlier.0.ground);
-        self.0.machine.copy(&earlier.0.machine);
         self.found().regions.copy(&earlier.found().regions);
         self.found().searcher.copy(&earlier.found().searcher);
     }

@@ -2,6 +2,7 @@
 
 mod answers;
 mod best;
+mod compiled;
 mod context;
 #[cfg(test)]
 mod differential;

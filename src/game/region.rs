@@ -72,6 +72,8 @@ pub(super) enum Origin {
     Whole,
     /// Exactly those that can follow this one.
     From(Position),
+    /// Those, and perhaps their images under symmetries that move it. They are not to be counted.
+    Around(Position),
 }
 
 /// What is known of a listing after a first look.
@@ -83,8 +85,7 @@ pub(super) enum Glimpse {
 #[derive(Default)]
 pub(super) struct Regions {
     whole: Lazy<Arc<Region>>,
-    /// Each with the position that it was explored from.
-    parts: Mutex<Vec<(Position, Arc<Region>)>>,
+    parts: Mutex<Vec<(Origin, Arc<Region>)>>,
     outlooks: Mutex<Vec<(Origin, Arc<Outlook>)>>,
     is_whole_barred: AtomicBool,
 }
@@ -131,7 +132,7 @@ impl Game {
 
     /// The same for a bound that stands for time, so that it is lower where the rules are not compiled.
     pub fn region_in_passing(&self, from: Option<&Position>, most: u64) -> Result<Option<Arc<Region>>> {
-        self.region_within(from, most / if self.machine()?.ground().is_some() { 1 } else { EVALUATOR_HANDICAP })
+        self.region_within(from, most / if self.machine()?.rules().is_some() { 1 } else { EVALUATOR_HANDICAP })
     }
 
     /// A region that holds the position, if one has been explored.
@@ -151,12 +152,20 @@ impl Game {
         if is_whole { Origin::Whole } else { Origin::From(position.clone()) }
     }
 
+    /// The cheapest listing that gives the worth of all that can follow a position.
+    pub(super) fn surroundings(&self, position: &Position) -> Origin {
+        match self.origin(position) {
+            Origin::From(position) if !self.is_puzzle() => Origin::Around(position),
+            exact => exact,
+        }
+    }
+
     /// Lists a small space, and prepares the listing of a larger one.
     pub(super) fn glance(&self, origin: &Origin) -> Result<Glimpse> {
         let regions = &self.found().regions;
         let listed = match origin {
             Origin::Whole => regions.whole.known().cloned(),
-            Origin::From(at) => locked(&regions.parts).iter().find(|(root, _)| root == at).map(|part| part.1.clone()),
+            _ => locked(&regions.parts).iter().find(|(known, _)| known == origin).map(|part| part.1.clone()),
         };
         if let Some(region) = listed {
             return Ok(Glimpse::Listed(region));
@@ -232,11 +241,15 @@ impl Game {
         let regions = &self.found().regions;
         locked(&regions.outlooks).retain(|(known, _)| known != origin);
         let mut parts = locked(&regions.parts);
-        parts.retain(|(root, _)| !space.contains(root));
+        parts.retain(|(known, _)| !matches!(known, Origin::From(root) | Origin::Around(root) if space.contains(root)));
+        let exact = match origin {
+            Origin::Around(root) if space.symmetry.images(root).all(|image| image == *root) => self.origin(root),
+            _ => origin.clone(),
+        };
         let region = Region::new(space);
-        match origin {
+        match exact {
             Origin::Whole => regions.whole.offer(Arc::clone(&region)),
-            Origin::From(root) => keep_latest(&mut parts, (root.clone(), Arc::clone(&region))),
+            _ => keep_latest(&mut parts, (exact, Arc::clone(&region))),
         }
         region
     }
@@ -246,6 +259,7 @@ impl Game {
             Origin::Whole if self.takes_all() => Starts::All,
             Origin::Whole => Starts::These(self.starts().to_vec()),
             Origin::From(position) => Starts::These(vec![position.clone()]),
+            Origin::Around(position) => Starts::Around(vec![position.clone()]),
         }
     }
 
@@ -255,7 +269,7 @@ impl Game {
                 error.label(span, "`all` asks for every assignment")
             }
             (Starts::All, stop, _) => self.explain(stop),
-            (Starts::These(starts), stop, _) => self.explain_from(&starts, stop),
+            (starts, stop, _) => self.explain_from(starts.listed(), stop),
         }
     }
 }

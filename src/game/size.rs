@@ -76,7 +76,7 @@ impl Game {
     fn counted_by_group(&self, origin: &Origin) -> Result<Option<BigUint>> {
         let from = match (origin, self.starts()) {
             _ if !self.is_puzzle() => return Ok(None),
-            (Origin::From(from), _) => from,
+            (Origin::From(from) | Origin::Around(from), _) => from,
             (Origin::Whole, [start]) if !self.takes_all() => start,
             (Origin::Whole, _) => return Ok(None),
         };

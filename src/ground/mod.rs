@@ -2,10 +2,12 @@
 
 mod position;
 mod rules;
+mod staged;
 mod term;
 
 pub(crate) use self::position::{Code, Move, Play, Position, Referee, SlotId, Turn};
 pub(crate) use self::rules::{Answer, Atom, End, Frame, Ground, GroundMove, GroundQuery, Probe, Side, SlotFrame};
+pub(crate) use self::staged::{Compilable, Opening, Stage, StageId, Staged, Step};
 pub(crate) use self::term::{
     Bounds, Evaluation, Network, NetworkId, Node, SMALL_DOMAIN, Simplifier, Substitution, Term, Terms,
 };

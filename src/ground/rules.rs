@@ -32,6 +32,14 @@ pub(crate) struct Side {
     pub invariant_fault: Term,
 }
 
+impl Side {
+    /// These moves, with no end, goal, invariant or fault.
+    pub fn of_moves(moves: Vec<GroundMove>) -> Self {
+        let [goal, fault, invariant_fault] = [Term::FALSE; 3];
+        Self { moves, ends: Vec::new(), goal, fault, invariant: Term::TRUE, invariant_fault }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct GroundMove {
     /// Whether the move is legal, provided that no end rule holds. `forbid` and `prefer` are folded in.
@@ -42,6 +50,13 @@ pub(crate) struct GroundMove {
     pub again: Term,
     /// Which move declaration it comes from.
     pub rule: usize,
+}
+
+impl GroundMove {
+    /// Every term that it needs.
+    pub fn roots(&self) -> impl Iterator<Item = Term> + '_ {
+        [self.guard, self.again].into_iter().chain(self.effects.iter().map(|&(_, code)| code))
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -66,7 +81,7 @@ pub(crate) struct SlotFrame {
     /// Which `state` declaration it comes from.
     pub field: u32,
     pub indices: Vec<Atom>,
-    /// What each code stands for, or `None` if no value of the domain is a site, an edge or a player.
+    /// What each code stands for, or `None` for a long domain with no site, edge or player in it.
     pub domain: Option<Arc<[Atom]>>,
 }
 
@@ -77,7 +92,7 @@ pub(crate) enum Atom {
     Edge(u32),
     Player(u8),
     List(Vec<Atom>),
-    /// Any other value, under a number that is the same for equal values within one field.
+    /// Any other value, under a number that is the same for equal values.
     Other(u64),
 }
 

@@ -22,6 +22,8 @@ mod value;
 
 pub(crate) use builtin::{Arguments, Builtin, Query};
 pub(crate) use compare::{Equal, distinct};
+#[cfg(test)]
+pub(crate) use eval::Cutting;
 pub(crate) use eval::{Failure, Grounding, Playbook, evaluate, failure, witness};
 pub(crate) use loaded::Rules;
 pub(crate) use name::Name;

@@ -142,7 +142,7 @@ fn fitted(space: &Arc<Space>, starts: &[Position]) -> Result<Arc<Space>> {
         return Ok(Arc::clone(space));
     }
     let limits = Limits { budget: space.budget.clone(), symmetry: space.symmetry.order() > 1 };
-    match Space::explore(&space.machine, &Starts::These(starts.to_vec()), None, &limits) {
+    match Space::explore(&space.machine, &Starts::Fixed(starts.to_vec()), None, &limits) {
         Ok(space) => Ok(Arc::new(space.expect("exploring had no bound"))),
         Err(Stop::Error(error)) => Err(error),
         Err(Stop::Fault(_)) => {

@@ -40,8 +40,22 @@ const NO_LAYER: u32 = 0xFFFF;
 /// Where exploring sets out from.
 pub(crate) enum Starts {
     These(Vec<Position>),
+    /// The same, under a symmetry that keeps the set of starts itself.
+    Fixed(Vec<Position>),
+    /// These, and their images under a symmetry that need not keep them. The counts then say nothing of the game.
+    Around(Vec<Position>),
     /// Every assignment that meets the invariants.
     All,
+}
+
+impl Starts {
+    /// None for `All`.
+    pub fn listed(&self) -> &[Position] {
+        match self {
+            Self::These(positions) | Self::Fixed(positions) | Self::Around(positions) => positions,
+            Self::All => &[],
+        }
+    }
 }
 
 #[derive(Clone)]

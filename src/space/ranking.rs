@@ -241,7 +241,7 @@ impl Ranking {
 
 fn candidates(machine: &Machine) -> Vec<Measure> {
     let sizes = &machine.layout.sizes;
-    let field = |slot: &u32| match machine.ground().and_then(|ground| ground.frame.slots.get(*slot as usize)) {
+    let field = |slot: &u32| match machine.rules().and_then(|rules| rules.heads().frame.slots.get(*slot as usize)) {
         Some(frame) => frame.field,
         None => sizes[*slot as usize],
     };

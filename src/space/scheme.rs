@@ -33,9 +33,9 @@ impl Glance {
     /// Looks for symmetry and layers only once there have proved to be more than `small` positions.
     pub fn take(small: u64, machine: &Arc<Machine>, starts: &Starts, limits: &Limits) -> Result<Self, Stop> {
         let budget = &limits.budget;
-        let (seeds, listed) = match starts {
-            Starts::These(positions) => (Seeds::these(&machine.layout, positions), Some(&positions[..])),
-            Starts::All => (Seeds::all(machine, budget)?, None),
+        let seeds = match starts {
+            Starts::All => Seeds::all(machine, budget)?,
+            _ => Seeds::these(&machine.layout, starts.listed()),
         };
         let mut scheme = Scheme {
             machine: Arc::clone(machine),
@@ -47,10 +47,10 @@ impl Glance {
         if let Some(space) = scheme.explore(Some(small), &|| Ok(()))? {
             return Ok(Self::Whole(space));
         }
-        if limits.symmetry {
-            scheme.symmetry = Symmetry::prove(machine, listed, budget)?;
-        }
         let keys = scheme.seeds.sample(machine.layout.words, 64);
+        if limits.symmetry {
+            scheme.symmetry = Symmetry::of_play(machine, starts, keys.clone(), budget)?;
+        }
         scheme.sample = ranking::sample(machine, &scheme.symmetry, keys, budget)?;
         Ok(Self::Larger(scheme))
     }
@@ -92,15 +92,15 @@ impl Scheme {
     }
 
     pub fn is_compiled(&self) -> bool {
-        self.machine.ground().is_some()
+        self.machine.rules().is_some()
     }
 
     /// The symmetry that was proved, in a sentence.
     pub fn description(&self) -> String {
         let exchange = if self.symmetry.exchanges_players() { ", with exchange of the players," } else { "" };
         match self.symmetry.order() {
-            1 => "No symmetry was proved to keep both the rules and the starts.".to_owned(),
-            order => format!("A symmetry group of order {order}{exchange} keeps the rules and the starts."),
+            1 => "No symmetry was proved to keep both the rules and the set of positions.".to_owned(),
+            order => format!("A symmetry group of order {order}{exchange} keeps the rules and the set of positions."),
         }
     }
 }

@@ -43,8 +43,8 @@ impl Seeds {
     pub fn all(machine: &Machine, budget: &Budget) -> Result<Self> {
         let mut seeds = Self::default();
         for mover in 0..machine.layout.play.movers() {
-            if let Some(ground) = machine.ground() {
-                seeds.add_pruned(machine, ground, mover, budget)?;
+            if let Some(rules) = machine.rules() {
+                seeds.add_pruned(machine, rules.heads(), mover, budget)?;
             } else if let Some(referee) = machine.referee() {
                 seeds.add_tried(&machine.layout, referee, mover, budget)?;
             }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::Space;
 use crate::backend::{Gauge, LANES, Registers};
 use crate::error::{Error, Result};
-use crate::ground::Term;
+use crate::ground::{Ground, Term};
 
 #[derive(Default)]
 pub(crate) struct Usage {
@@ -18,9 +18,7 @@ pub(crate) struct Usage {
 }
 
 impl Space {
-    /// `None` if the rules are not ground.
-    pub fn usage(&self) -> Result<Option<Usage>> {
-        let Some(ground) = self.machine.ground() else { return Ok(None) };
+    pub fn usage(&self, ground: &Ground) -> Result<Usage> {
         let conditions = ground
             .sides
             .iter()
@@ -52,6 +50,6 @@ impl Space {
             all.ends_holding.extend(usage.ends_holding);
             all.ends_deciding.extend(usage.ends_deciding);
         }
-        Ok(Some(all))
+        Ok(all)
     }
 }

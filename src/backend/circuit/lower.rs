@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::numbers::Number;
 use super::{Circuit, Spread, Wire};
+use crate::backend::Layout;
 use crate::error::{Error, Result};
 use crate::ground::{Bounds, NetworkId, Node, Term, Terms};
 
@@ -26,6 +27,11 @@ impl<'a> Lowering<'a> {
     pub fn new(terms: &'a Terms, fields: Vec<Range<usize>>, words: usize) -> Self {
         let (numbers, spreads) = Default::default();
         Self { circuit: Circuit::new(words), terms, fields, numbers, spreads }
+    }
+
+    /// For terms that read only the slots of a key.
+    pub fn over(terms: &'a Terms, layout: &Layout) -> Self {
+        Self::new(terms, layout.slots().map(|slot| layout.field(slot)).collect(), layout.words)
     }
 
     pub fn condition(&mut self, term: Term) -> Result<Wire> {

@@ -6,6 +6,7 @@
 mod lanes;
 mod lower;
 mod numbers;
+mod refute;
 mod registers;
 mod tape;
 
@@ -16,6 +17,7 @@ use rustc_hash::FxBuildHasher;
 
 pub(crate) use self::lanes::{LANES, Lanes};
 pub(crate) use self::lower::Lowering;
+pub(crate) use self::refute::refute;
 pub(crate) use self::registers::Registers;
 pub(crate) use self::tape::Tape;
 

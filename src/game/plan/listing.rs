@@ -39,7 +39,7 @@ impl Method for Listing {
             Asked::Value if !game.forces(self) => Err("sums need no more than it does"),
             Asked::Grundy | Asked::Value => Ok(Bid::LAST_RESORT),
             _ if game.is_vast() => {
-                let terms = game.ground()?.map_or(0, |ground| ground.terms.len());
+                let terms = game.compilable()?.map_or(0, |rules| rules.heads().terms.len());
                 Ok(Bid::new(SHARE, WAIT + WAIT_A_TERM * terms as u32))
             }
             _ => Ok(Bid::new(SHARE, Duration::ZERO)),
@@ -53,8 +53,8 @@ impl Method for Listing {
         let origin = match game.known_region(question.at) {
             _ if question.asked == Asked::Positions => Origin::Whole,
             Some(region) => return read(game, &region, question).map(Attempt::Answered),
-            None if game.known_region(question.root).is_some() => game.origin(question.at),
-            None => game.origin(question.root),
+            None if game.known_region(question.root).is_some() => game.surroundings(question.at),
+            None => game.surroundings(question.root),
         };
         if question.asked != Asked::Positions
             && origin != Origin::Whole

@@ -10,7 +10,7 @@ use crate::error::{ErrorKind, Result};
 use crate::game::outlook::Refusal;
 use crate::game::region::Origin;
 use crate::game::{Game, Region, values};
-use crate::ground::Position;
+use crate::ground::{Compilable, Position};
 use crate::solve::sums::Splitting;
 
 /// Where sums or groups give outcomes, distances are still found if no more positions than this have to be listed.
@@ -115,7 +115,7 @@ impl Game {
     }
 
     fn worth_listing(&self) -> Result<u64> {
-        let moves: usize = self.ground()?.map_or(0, |ground| ground.sides.iter().map(|side| side.moves.len()).sum());
-        Ok(WORTH_LISTING * USUAL_GROUND_MOVES / USUAL_GROUND_MOVES.max(moves as u64))
+        let moves = self.compilable()?.map_or(0, Compilable::moves);
+        Ok(WORTH_LISTING * USUAL_GROUND_MOVES / USUAL_GROUND_MOVES.max(moves))
     }
 }

@@ -66,7 +66,7 @@ impl Method for Search {
     fn bid(&self, game: &Game, question: Question) -> Result<Result<Bid, &'static str>> {
         Ok(match question.asked {
             Asked::Outcome | Asked::Verdict | Asked::Margin => {
-                Ok(Bid::new(1.0, if game.is_vast() { Duration::ZERO } else { WAIT }))
+                Ok(Bid::new(1.0, game.time_to_flatten()? + if game.is_vast() { Duration::ZERO } else { WAIT }))
             }
             _ => Err("it gives only outcomes, distances and margins"),
         })

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use super::{Allowance, Answer, Asked, Attempt, Bid, Method, Question, Tried};
 use crate::error::Result;
 use crate::game::{Game, values};
-use crate::ground::Play;
+use crate::ground::{Compilable, Play};
 use crate::solve::Outcome;
 use crate::solve::sums::{self, Quota, Splitting};
 
@@ -26,10 +26,10 @@ impl Method for Sums {
         Ok(match question.asked {
             _ if !values::is_normal_play(game) => Err("they need two players and normal play"),
             Asked::Grundy | Asked::Value => Ok(Bid::new(1.0, Duration::ZERO)),
-            Asked::Outcome if game.play() == Play::Impartial => Ok(Bid::new(1.0, Duration::ZERO)),
+            Asked::Outcome if game.play() == Play::Impartial => Ok(Bid::new(1.0, game.time_to_flatten()?)),
             Asked::Outcome => {
-                let moves = game.ground()?.map_or(0, |ground| ground.sides.iter().map(|side| side.moves.len()).sum());
-                Ok(Bid::new(1.0, PARTIZAN_WAIT + WAIT_A_MOVE * moves as u32))
+                let moves = game.compilable()?.map_or(0, Compilable::moves);
+                Ok(Bid::new(1.0, PARTIZAN_WAIT + WAIT_A_MOVE * moves as u32 + game.time_to_flatten()?))
             }
             _ => Err("they give only outcomes and values"),
         })

@@ -16,17 +16,24 @@ use crate::rules::Rules;
 use crate::rules::oracle::Oracle;
 use crate::rules::value::Value;
 
-pub(crate) enum Grounding {
-    Ground(Arc<Ground>),
+/// The values of a domain this short may be symmetric among themselves, as colours are.
+const SHORT_DOMAIN: usize = 16;
+
+pub(crate) enum Grounding<T = Arc<Ground>> {
+    Ground(T),
     /// Why not, as a clause.
     Fallback(String),
 }
 
 impl Rules {
-    /// An error is a refusal: too many moves, or an interruption.
+    /// The flat rules. An error is a refusal: too many moves, or an interruption.
     pub fn ground(&self) -> Result<Grounding> {
-        match Evaluator::grounding(self, None).ground() {
-            Ok(ground) => Ok(Grounding::Ground(Arc::new(ground))),
+        self.or_fallback(Evaluator::grounding(self, None).ground().map(Arc::new))
+    }
+
+    pub(super) fn or_fallback<T>(&self, ground: Result<T>) -> Result<Grounding<T>> {
+        match ground {
+            Ok(ground) => Ok(Grounding::Ground(ground)),
             Err(error) if error.kind() == ErrorKind::Interrupted => Err(error),
             Err(error) => match self.options(&self.starts()[0]) {
                 // The evaluator is no help if even the start is too much for it.
@@ -39,6 +46,9 @@ impl Rules {
         }
     }
 }
+
+/// A side, with the score of each end rule still in its own units.
+pub(super) type Unscaled = (Side, Vec<Number>);
 
 impl<'a> Evaluator<'a> {
     pub(super) fn grounding(rules: &'a Rules, oracle: Option<&'a dyn Oracle>) -> Self {
@@ -55,9 +65,22 @@ impl<'a> Evaluator<'a> {
         Ok(std::mem::replace(&mut self.terms, Terms::new(Vec::new())))
     }
 
-    fn ground(&mut self) -> Result<Ground> {
-        let play = self.rules.program().play;
-        let mut sides = (0..play.movers()).map(|mover| self.side(mover)).collect::<Result<Vec<_>>>()?;
+    pub(super) fn ground(&mut self) -> Result<Ground> {
+        let movers = self.rules.program().play.movers();
+        let side = |mover| {
+            self.scene = Scene::unknown(mover);
+            self.side(|evaluator| {
+                let (candidates, guards) = evaluator.preferred()?;
+                let legal = candidates.iter().zip(guards).filter(|&(_, guard)| guard != Term::FALSE);
+                legal.map(|(candidate, guard)| evaluator.ground_move(candidate, guard)).collect()
+            })
+        };
+        let sides = (0..movers).map(side).collect::<Result<_>>()?;
+        self.assembled(sides)
+    }
+
+    /// Puts all the scores in the same units.
+    pub(super) fn assembled(&mut self, mut sides: Vec<Unscaled>) -> Result<Ground> {
         let score_shift = sides.iter().flat_map(|(_, scores)| scores).map(|score| score.shift).max().unwrap_or(0);
         for (side, scores) in &mut sides {
             for (end, &score) in side.ends.iter_mut().zip(&*scores) {
@@ -65,20 +88,17 @@ impl<'a> Evaluator<'a> {
             }
         }
         let sides = sides.into_iter().map(|(side, _)| side).collect();
+        let play = self.rules.program().play;
         Ok(Ground { play, terms: self.take_terms()?, sides, score_shift, frame: frame(self.rules) })
     }
 
-    /// The scores are given apart, each in its own units.
-    fn side(&mut self, mover: u8) -> Result<(Side, Vec<Number>)> {
-        self.scene = Scene::unknown(mover);
+    /// The moves are found on the assumption that no end rule holds.
+    pub(super) fn side(&mut self, moves: impl FnOnce(&mut Self) -> Result<Vec<GroundMove>>) -> Result<Unscaled> {
         let (invariant, invariant_fault) = self.isolated(Self::invariant)?;
         let ((goal, endings, moves), fault) = self.isolated(|evaluator| {
             let goal = evaluator.attempt(Self::goal)?.unwrap_or(Term::FALSE);
             let endings = evaluator.endings()?;
-            let (candidates, guards) = evaluator.preferred()?;
-            let legal = candidates.iter().zip(guards).filter(|&(_, guard)| guard != Term::FALSE);
-            let moves = legal.map(|(candidate, guard)| evaluator.ground_move(candidate, guard));
-            Ok((goal, endings, moves.collect::<Result<_>>()?))
+            Ok((goal, endings, moves(evaluator)?))
         })?;
         let (ends, scores) = endings.into_iter().map(|(when, score)| (End { when, score: score.term }, score)).unzip();
         Ok((Side { moves, ends, goal, fault, invariant, invariant_fault }, scores))
@@ -163,9 +183,10 @@ fn frame(rules: &Rules) -> Frame {
         for slot in declared.slots.clone() {
             let domain = &rules.domains[slot];
             let domain = domains.entry(Arc::as_ptr(domain)).or_insert_with(|| {
-                let values = if domain.first.is_some() { &[] } else { &domain.values[..] };
+                let is_short = domain.values.len() <= SHORT_DOMAIN;
+                let values = if domain.first.is_some() && !is_short { &[] } else { &domain.values[..] };
                 let atoms: Arc<[Atom]> = values.iter().map(|value| atom(value, rules, &mut others)).collect();
-                atoms.iter().any(can_move).then_some(atoms)
+                (is_short || atoms.iter().any(can_move)).then_some(atoms)
             });
             let indices = declared.indices(slot).iter().map(|index| atom(index, rules, &mut others)).collect();
             slots.push(SlotFrame { field, indices, domain: domain.clone() });

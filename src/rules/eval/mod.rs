@@ -9,6 +9,7 @@ mod fold;
 mod ground;
 mod implied;
 mod inquiry;
+mod liveness;
 mod loops;
 mod memo;
 mod moves;
@@ -16,6 +17,8 @@ mod path;
 mod playbook;
 mod query;
 mod setup;
+mod staged;
+mod staging;
 mod statement;
 mod turn;
 mod unknown;
@@ -35,6 +38,10 @@ use self::moves::Candidate;
 use self::path::Path;
 pub(crate) use self::playbook::Playbook;
 pub(crate) use self::query::{evaluate, witness};
+use self::staged::Supposition;
+#[cfg(test)]
+pub(crate) use self::staging::Cutting;
+use self::staging::Stager;
 use self::statement::Effect;
 use self::unknown::Val;
 use super::name::Name;
@@ -42,7 +49,7 @@ use super::oracle::Oracle;
 use super::value::Value;
 use super::{Rules, limits};
 use crate::error::{Error, Result};
-use crate::ground::{Answer, Ground, Position, Term, Terms};
+use crate::ground::{Answer, Ground, Position, StageId, Term, Terms};
 use crate::lock::locked;
 use crate::source::Span;
 
@@ -74,6 +81,8 @@ pub(super) struct Evaluator<'a> {
     inquiry: Option<Inquiry>,
     /// The ground rules, while a query is being ground on top of their terms.
     ground: Option<Arc<Ground>>,
+    /// Present while moves may be cut into stages.
+    stager: Option<Box<Stager>>,
     steps: u64,
     next_look: u64,
 }
@@ -90,6 +99,8 @@ struct Scene<'a> {
     /// The same at the position as the draft has changed it.
     draft_calls: Memo<Reading>,
     candidates: Option<(Rc<[Candidate<'a>]>, Term)>,
+    /// What `stuck` is taken to be, where the moves are ground apart from the rest.
+    supposition: Option<Supposition>,
 }
 
 #[derive(Default)]
@@ -110,6 +121,8 @@ struct Draft<'a> {
     writes: FxHashMap<usize, (Val, &'a Span)>,
     again: Term,
     arguments: Vec<(Name, Val)>,
+    /// The stage that makes the rest of the move, if it has been cut here.
+    then: Option<StageId>,
 }
 
 impl Draft<'_> {
@@ -120,6 +133,7 @@ impl Draft<'_> {
             writes: FxHashMap::default(),
             again: Term::FALSE,
             arguments: Vec::new(),
+            then: None,
         }
     }
 }
@@ -159,6 +173,7 @@ impl<'a> Evaluator<'a> {
             witness: None,
             inquiry: None,
             ground: None,
+            stager: None,
             steps: 0,
             next_look: STRIDE,
         }

@@ -18,13 +18,26 @@ pub(super) struct Candidate<'a> {
 }
 
 /// What is left to run once a block is done.
-enum Rest<'r, 'a> {
+pub(super) enum Rest<'r, 'a> {
     Nothing,
     Block { statements: &'a [Statement], frame: usize, depth: usize, then: &'r Rest<'r, 'a> },
 }
 
+impl<'a> Rest<'_, 'a> {
+    /// The statements, frame and depth of each block that has some left, innermost first.
+    pub fn blocks(&self) -> impl Iterator<Item = (&'a [Statement], usize, usize)> {
+        let mut rest = self;
+        let blocks = std::iter::from_fn(move || {
+            let &Rest::Block { statements, frame, depth, then } = rest else { return None };
+            rest = then;
+            Some((statements, frame, depth))
+        });
+        blocks.filter(|(statements, ..)| !statements.is_empty())
+    }
+}
+
 /// Is called at the end of each way through the statements.
-type Finish<'f, 'a> = dyn FnMut(&mut Evaluator<'a>) -> Result<()> + 'f;
+pub(super) type Finish<'f, 'a> = dyn FnMut(&mut Evaluator<'a>) -> Result<()> + 'f;
 
 impl<'a> Evaluator<'a> {
     /// Adds the candidates of one move declaration.
@@ -34,23 +47,33 @@ impl<'a> Evaluator<'a> {
         if let Some(forbid) = program.forbids_of(rule).find(|forbid| forbid.condition.is_none()) {
             return if self.inquiry.is_some() { self.object("it is forbidden", &forbid.span, None) } else { Ok(()) };
         }
+        if let Some(stager) = &mut self.stager {
+            // A `forbid` looks at the position before the move, which a stage does not have.
+            stager.rule = program.forbids_of(rule).next().is_none().then_some(rule);
+        }
         self.run(declaration.name, &declaration.binders, &declaration.body, &mut |evaluator| {
-            if !evaluator.is_allowed(rule)? {
-                return Ok(());
-            }
-            if candidates.len() >= limits::MOVES {
-                let name = declaration.name;
-                let limit = limits::MOVES;
-                let error = Error::limit(format!("with `{name}` there are more than the limit of {limit} moves"));
-                return Err(error.at(&declaration.span));
-            }
-            let assumed = &evaluator.path.assumed;
-            let guard = if assumed.is_empty() { Term::TRUE } else { evaluator.terms.all(assumed.iter().copied()) };
-            if guard != Term::FALSE {
-                candidates.push(Candidate { rule, guard, draft: std::mem::take(&mut evaluator.scene.draft) });
-            }
-            Ok(())
+            evaluator.add_candidate(rule, candidates)
         })
+    }
+
+    /// Adds the draft, unless it is forbidden.
+    pub(super) fn add_candidate(&mut self, rule: usize, candidates: &mut Vec<Candidate<'a>>) -> Result<()> {
+        if !self.is_allowed(rule)? {
+            return Ok(());
+        }
+        if candidates.len() >= limits::MOVES {
+            let declaration = &self.rules.program().moves[rule];
+            let name = declaration.name;
+            let limit = limits::MOVES;
+            let error = Error::limit(format!("with `{name}` there are more than the limit of {limit} moves"));
+            return Err(error.at(&declaration.span));
+        }
+        let assumed = &self.path.assumed;
+        let guard = if assumed.is_empty() { Term::TRUE } else { self.terms.all(assumed.iter().copied()) };
+        if guard != Term::FALSE {
+            candidates.push(Candidate { rule, guard, draft: std::mem::take(&mut self.scene.draft) });
+        }
+        Ok(())
     }
 
     /// Runs the body of a move or a start. The draft and what has been assumed are there for `finish` to see.
@@ -91,7 +114,7 @@ impl<'a> Evaluator<'a> {
     }
 
     /// Follows one way, on the assumption that the guard holds, and then goes back to where the ways parted.
-    fn fork(&mut self, guard: Term, way: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+    pub(super) fn fork(&mut self, guard: Term, way: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
         let draft = self.scene.draft.clone();
         let frame = self.frame;
         let mark = self.path.assumed.len();
@@ -104,9 +127,19 @@ impl<'a> Evaluator<'a> {
         result.map(drop)
     }
 
-    fn proceed(&mut self, statements: &'a [Statement], rest: &Rest<'_, 'a>, finish: &mut Finish<'_, 'a>) -> Result<()> {
+    pub(super) fn proceed(
+        &mut self,
+        statements: &'a [Statement],
+        rest: &Rest<'_, 'a>,
+        finish: &mut Finish<'_, 'a>,
+    ) -> Result<()> {
         for (place, statement) in statements.iter().enumerate() {
-            if !self.rules.chooses(statement) {
+            let is_staging = self.is_staging();
+            if is_staging && self.cut(&statements[place..], rest, finish)? {
+                return Ok(());
+            }
+            let is_followed = self.rules.chooses(statement) || is_staging && self.may_hold_seams(statement)?;
+            if !is_followed {
                 if self.execute(statement, Term::TRUE).map_err(|error| located(error, &statement.span))? {
                     continue;
                 }
@@ -141,6 +174,15 @@ impl<'a> Evaluator<'a> {
                 deeper(|| self.proceed(statements, then, finish))
             }
         }
+    }
+
+    /// Whether a statement that makes no choice runs just one block, so that the move can be cut inside that.
+    fn may_hold_seams(&mut self, statement: &'a Statement) -> Result<bool> {
+        Ok(match &statement.kind {
+            StatementKind::Do(..) => true,
+            StatementKind::If(arms, otherwise) => matches!(self.arms(arms, otherwise)?[..], [(Term::TRUE, _)]),
+            _ => false,
+        })
     }
 
     /// Assumes that no `forbid` applies to the draft, and tells whether that can be so.

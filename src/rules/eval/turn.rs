@@ -29,18 +29,25 @@ impl<'a> Evaluator<'a> {
             self.fault_if(fault);
             return Ok(candidates);
         }
-        let found = self.isolated(|evaluator| {
+        self.scene.candidates = Some(self.find_candidates()?);
+        self.candidates()
+    }
+
+    /// The candidates, and the condition for failing to find them.
+    pub(super) fn find_candidates(&mut self) -> Result<(Rc<[Candidate<'a>]>, Term)> {
+        self.isolated(|evaluator| {
             let mut candidates = Vec::new();
             for rule in 0..evaluator.rules.program().moves.len() {
                 evaluator.attempt(|evaluator| evaluator.add_candidates(rule, &mut candidates))?;
             }
             Ok(Rc::from(candidates))
-        })?;
-        self.scene.candidates = Some(found);
-        self.candidates()
+        })
     }
 
     pub(super) fn stuck(&mut self) -> Result<Term> {
+        if let Some(supposition) = self.scene.supposition {
+            return Ok(self.supposed(supposition));
+        }
         // Without end rules the ground moves answer this, since `prefer` never removes the last of them.
         if self.is_grounding() && self.ground.is_some() && self.rules.program().ends.is_empty() {
             self.reads = Reads::Position;

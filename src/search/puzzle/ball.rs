@@ -116,7 +116,7 @@ impl Ball {
     /// Expands up to so many batches of the rim, and begins the next layer if that was the last of it.
     pub fn grow(&mut self, machine: &Machine, walker: &Walker, batches: usize) -> Result<Round> {
         let words = self.words;
-        let moves = machine.ground().map_or(1, |ground| ground.sides[0].moves.len().max(1));
+        let moves = machine.rules().map_or(1, |rules| rules.moves().max(1) as usize);
         let batches = (WORDS_A_ROUND / (machine.batch * moves * words)).max(2).min(batches);
         let parents = &self.rim[self.expanded..self.rim.len().min(self.expanded + batches * machine.batch)];
         // The shards all double at about the same time.

@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use crate::backend::{Expansion, Gauge, Kernels, Layout, Machine, Registers, Stop};
 use crate::budget::Budget;
 use crate::error::{Error, Result};
-use crate::ground::{Ground, Position, Term};
+use crate::ground::{Compilable, Ground, Position, Term};
 use crate::space::Symmetry;
 
 pub(super) struct Walker {
@@ -20,8 +20,8 @@ pub(super) struct Walker {
 
 impl Walker {
     pub fn new(ground: &Arc<Ground>, kernels: Kernels, symmetry: bool, budget: &Budget) -> Result<Self> {
-        let forwards = Machine::compiled(Arc::clone(ground), kernels)?;
-        let symmetry = if symmetry { Symmetry::prove(&forwards, None, budget)? } else { Symmetry::default() };
+        let forwards = Machine::compiled(Compilable::Flat(Arc::clone(ground)), kernels)?;
+        let symmetry = if symmetry { Symmetry::of_rules(&forwards, budget)? } else { Symmetry::default() };
         let goal = Gauge::new(&ground.terms, &[ground.sides[0].goal], &forwards.layout, forwards.kernels)?;
         let guarded = OnceLock::new();
         Ok(Self { ground: Arc::clone(ground), forwards, guarded, symmetry, goal, budget: budget.clone() })
@@ -45,7 +45,7 @@ impl Walker {
             for ground_move in &mut sides[0].moves {
                 ground_move.guard = terms.and(ground_move.guard, playing);
             }
-            Machine::compiled(Arc::new(ground), self.forwards.kernels).ok()
+            Machine::compiled(Compilable::Flat(Arc::new(ground)), self.forwards.kernels).ok()
         };
         self.guarded.get_or_init(compile).as_ref()?.inverse()
     }

@@ -89,8 +89,7 @@ impl Work {
     }
 
     pub fn seconds(&self, machine: &Machine) -> f64 {
-        let lanes =
-            if machine.ground().is_some() { self.parents.max(self.steps * machine.batch) } else { self.parents };
+        let lanes = if machine.rules().is_some() { self.parents.max(self.steps * machine.batch) } else { self.parents };
         lanes as f64 * expansion(machine) + (self.moves * machine.layout.words) as f64 * SAMPLED_MOVE
     }
 }

@@ -30,7 +30,7 @@ impl Inroads {
     /// `None` where moves stay in their layer, since the parents of a position may then lie beyond it.
     pub fn learn(scheme: &Scheme, ranking: &Ranking) -> Result<Option<Self>> {
         let machine = &scheme.machine;
-        if machine.ground().is_none() || !is_layered(scheme, ranking) {
+        if machine.rules().is_none() || !is_layered(scheme, ranking) {
             return Ok(None);
         }
         let words = machine.layout.words;

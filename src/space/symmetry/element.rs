@@ -78,7 +78,23 @@ fn unless_identity(codes: Arc<[Code]>) -> Option<Arc<[Code]>> {
     (!codes.iter().copied().eq(0..codes.len() as Code)).then_some(codes)
 }
 
-/// Works out what an automorphism of the board does to positions.
+/// A change of the names of things.
+pub(super) struct Relabelling {
+    /// An automorphism of the board.
+    pub sites: Vec<u32>,
+    pub exchanges_players: bool,
+    pub swap: Option<Swap>,
+}
+
+/// Two [other values](Atom::Other) that change places.
+#[derive(PartialEq, Eq, Hash)]
+pub(super) struct Swap {
+    pub values: [u64; 2],
+    /// Where they do so: each a field, with the place of an index or `None` for its domain.
+    pub places: Vec<(u32, Option<usize>)>,
+}
+
+/// Works out what a relabelling does to positions.
 pub(super) struct Inducer<'a> {
     frame: &'a Frame,
     sizes: &'a [u32],
@@ -96,13 +112,21 @@ impl<'a> Inducer<'a> {
     }
 
     /// `None` if the slots or their domains are not carried onto each other.
-    pub fn induce(&self, sites: &[u32], exchanges_players: bool) -> Option<Element> {
+    pub fn induce(&self, relabelling: &Relabelling) -> Option<Element> {
+        let exchanges_players = relabelling.exchanges_players;
         let mut element = Element { slots: Vec::new(), codes: Vec::new(), exchanges_players };
         let mut known_codes = FxHashMap::default();
         let mut hit = vec![false; self.sizes.len()];
         for (slot, &size) in self.frame.slots.iter().zip(self.sizes) {
-            let indices = self.images(&slot.indices, sites, exchanges_players)?;
-            let image = *self.slots.get(&(slot.field, &indices[..]))?;
+            let image_of = |atom: &Atom, place: Option<usize>| {
+                let swap = relabelling.swap.as_ref().filter(|swap| swap.places.contains(&(slot.field, place)));
+                match (atom, swap.map(|swap| swap.values)) {
+                    (&Atom::Other(value), Some([a, b])) if value == a || value == b => Some(Atom::Other(value ^ a ^ b)),
+                    _ => self.image(atom, relabelling),
+                }
+            };
+            let indices = slot.indices.iter().enumerate().map(|(place, atom)| image_of(atom, Some(place)));
+            let image = *self.slots.get(&(slot.field, &indices.collect::<Option<Vec<_>>>()?[..]))?;
             if self.sizes[image.index()] != size || std::mem::replace(&mut hit[image.index()], true) {
                 return None;
             }
@@ -110,8 +134,9 @@ impl<'a> Inducer<'a> {
             element.codes.push(match (&slot.domain, &self.frame.slots[image.index()].domain) {
                 (None, None) => None,
                 (Some(from), Some(to)) => {
-                    let codes = || matched(&self.images(from, sites, exchanges_players)?, to).map(unless_identity);
-                    known_codes.entry((from.as_ptr(), to.as_ptr())).or_insert_with(codes).clone()?
+                    let images = || from.iter().map(|atom| image_of(atom, None)).collect::<Option<Vec<_>>>();
+                    let codes = || matched(&images()?, to).map(unless_identity);
+                    known_codes.entry((slot.field, from.as_ptr(), to.as_ptr())).or_insert_with(codes).clone()?
                 }
                 _ => return None,
             });
@@ -119,17 +144,16 @@ impl<'a> Inducer<'a> {
         Some(element)
     }
 
-    fn images(&self, atoms: &[Atom], sites: &[u32], exchange: bool) -> Option<Vec<Atom>> {
-        let image = |atom: &Atom| {
-            Some(match atom {
-                Atom::Site(site) => Atom::Site(*sites.get(*site as usize)?),
-                Atom::Edge(edge) => Atom::Edge(self.edge_image(*edge, sites)?),
-                Atom::Player(player) => Atom::Player(player ^ u8::from(exchange)),
-                Atom::List(atoms) => Atom::List(self.images(atoms, sites, exchange)?),
-                Atom::Other(_) => atom.clone(),
-            })
-        };
-        atoms.iter().map(image).collect()
+    fn image(&self, atom: &Atom, relabelling: &Relabelling) -> Option<Atom> {
+        Some(match atom {
+            Atom::Site(site) => Atom::Site(*relabelling.sites.get(*site as usize)?),
+            Atom::Edge(edge) => Atom::Edge(self.edge_image(*edge, &relabelling.sites)?),
+            Atom::Player(player) => Atom::Player(player ^ u8::from(relabelling.exchanges_players)),
+            Atom::List(atoms) => {
+                Atom::List(atoms.iter().map(|atom| self.image(atom, relabelling)).collect::<Option<_>>()?)
+            }
+            Atom::Other(_) => atom.clone(),
+        })
     }
 
     fn edge_image(&self, edge: u32, sites: &[u32]) -> Option<u32> {

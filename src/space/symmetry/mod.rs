@@ -1,24 +1,29 @@
 //! Symmetry: a space stores only the least position of each orbit.
 
+mod candidates;
 mod element;
+mod image;
+mod logic;
 mod proof;
+mod recurrence;
 mod search;
+mod trial;
 
 use std::sync::Arc;
 
 pub(crate) use self::element::Element;
+use super::Starts;
 use crate::backend::{Circuit, Kernels, LANES, Lanes, Layout, Machine, Registers, Tape, Wire};
 use crate::budget::Budget;
 use crate::error::Result;
-use crate::ground::{Ground, Position, SlotId};
+use crate::ground::{Compilable, Ground, Position, SlotId};
 
-/// The proved symmetries of the rules, whatever they do to the starts, without the identity.
-pub(crate) fn symmetries_of_rules(ground: &Ground, budget: &Budget) -> Result<Vec<Element>> {
-    let layout = Layout::new(ground.play, ground.terms.domain_sizes().to_vec());
-    Ok(search::find(ground, None, layout.bits, budget)?.split_off(1))
+/// The symmetries of the board under which the rules are the very same terms, without the identity.
+pub(crate) fn symmetries_of_rules(ground: &Arc<Ground>, budget: &Budget) -> Result<Vec<Element>> {
+    Ok(search::of_terms(&Compilable::Flat(Arc::clone(ground)), budget)?.split_off(1))
 }
 
-/// A group that preserves a game's rules and starts.
+/// A group that preserves a game's rules and its set of positions.
 #[derive(Clone, Default)]
 pub(crate) struct Symmetry(Option<Arc<Group>>);
 
@@ -38,11 +43,21 @@ struct Group {
 }
 
 impl Symmetry {
-    /// With no starts, every valid position is one.
-    pub fn prove(machine: &Machine, starts: Option<&[Position]>, budget: &Budget) -> Result<Self> {
-        let Some(ground) = machine.ground() else { return Ok(Self::default()) };
-        let elements = search::find(ground, starts, machine.layout.bits, budget)?.split_off(1);
-        Ok(Self((!elements.is_empty()).then(|| Arc::new(Group::new(elements, &machine.layout, machine.kernels)))))
+    /// The group of [`symmetries_of_rules`], which holds at any position.
+    pub fn of_rules(machine: &Machine, budget: &Budget) -> Result<Self> {
+        let Some(rules) = machine.rules() else { return Ok(Self::default()) };
+        Ok(Self::of(search::of_terms(rules, budget)?, machine))
+    }
+
+    /// A group that preserves play from the starts. `keys` are those of some of them.
+    pub(super) fn of_play(machine: &Machine, starts: &Starts, keys: Vec<u64>, budget: &Budget) -> Result<Self> {
+        let Some(rules) = machine.rules() else { return Ok(Self::default()) };
+        Ok(Self::of(search::of_play(machine, rules, starts, keys, budget)?, machine))
+    }
+
+    fn of(mut group: Vec<Element>, machine: &Machine) -> Self {
+        let elements = group.split_off(1);
+        Self((!elements.is_empty()).then(|| Arc::new(Group::new(elements, &machine.layout, machine.kernels))))
     }
 
     pub fn order(&self) -> usize {

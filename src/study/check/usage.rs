@@ -108,9 +108,15 @@ fn is_same(a: &Span, b: &Span) -> bool {
 
 /// `None` if the game is too large to tell.
 fn usage(game: &Game) -> Result<Option<Usage>> {
-    match game.ground() {
-        Ok(Some(_)) => game.region_in_passing(None, MOST_POSITIONS)?.map_or(Ok(None), |whole| whole.space.usage()),
-        Err(error) if error.kind() != ErrorKind::Limit => Err(error),
-        _ => Ok(None),
+    let usage = || {
+        let is_ground = game.compilable()?.is_some();
+        let Some(whole) = is_ground.then(|| game.region_in_passing(None, MOST_POSITIONS)).transpose()?.flatten() else {
+            return Ok(None);
+        };
+        game.ground()?.map(|ground| whole.space.usage(&ground)).transpose()
+    };
+    match game.compilable() {
+        Err(error) if error.kind() == ErrorKind::Limit => Ok(None),
+        _ => usage(),
     }
 }

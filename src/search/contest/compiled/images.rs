@@ -1,5 +1,7 @@
 //! The proved symmetries of the rules, as routines from a state to its images.
 
+use std::sync::Arc;
+
 use crate::backend::Kernels;
 use crate::backend::word::{Library, Linker, Output, Planes, Routine, WordLowering};
 use crate::budget::Budget;
@@ -14,7 +16,7 @@ pub(super) struct Images {
 }
 
 impl Images {
-    pub fn prove(ground: &Ground, planes: &Planes, kernels: Kernels, budget: &Budget) -> Result<Self> {
+    pub fn prove(ground: &Arc<Ground>, planes: &Planes, kernels: Kernels, budget: &Budget) -> Result<Self> {
         let terms = Terms::new(ground.terms.domain_sizes().to_vec());
         let mut words = WordLowering::new(terms, Simplifier::default(), planes.clone());
         let mut linker = Linker::default();

@@ -1,0 +1,77 @@
+//! Which locals the rest of a move can still read.
+
+use std::collections::BTreeSet;
+
+use super::deeper;
+use crate::rules::expr::{Binder, Clause, Expr, ExprKind, Statement, StatementKind};
+
+/// The places of the locals that the statements name, among the first `depth` of their declaration.
+pub(super) fn live_locals(statements: &[Statement], depth: usize) -> Vec<usize> {
+    let mut named = Named::default();
+    named.block(statements);
+    named.0.range(..depth).copied().collect()
+}
+
+#[derive(Default)]
+struct Named(BTreeSet<usize>);
+
+impl Named {
+    fn block(&mut self, statements: &[Statement]) {
+        statements.iter().for_each(|statement| deeper(|| self.statement(statement)));
+    }
+
+    fn statement(&mut self, statement: &Statement) {
+        match &statement.kind {
+            StatementKind::Require(expr) | StatementKind::SetMover(expr) | StatementKind::Let(expr) => self.all([expr]),
+            StatementKind::Assign { indices, value, .. } => self.all(indices.iter().chain([value])),
+            StatementKind::Do(_, arguments) => self.all(arguments),
+            StatementKind::If(arms, otherwise) => {
+                self.all(arms.iter().map(|(condition, _)| condition));
+                arms.iter().for_each(|(_, block)| self.block(block));
+                self.block(otherwise);
+            }
+            StatementKind::For(binders, body) => {
+                self.binders(binders);
+                self.block(body);
+            }
+            StatementKind::Choose(binders) => self.binders(binders),
+            StatementKind::Again => {}
+        }
+    }
+
+    fn binders(&mut self, binders: &[Binder]) {
+        self.all(binders.iter().map(|binder| &binder.list));
+    }
+
+    fn all<'e>(&mut self, exprs: impl IntoIterator<Item = &'e Expr>) {
+        exprs.into_iter().for_each(|expr| deeper(|| self.expr(expr)));
+    }
+
+    fn expr(&mut self, expr: &Expr) {
+        match &expr.kind {
+            &ExprKind::Local(place) => drop(self.0.insert(place)),
+            // A rule cannot use `with`, so its body is never evaluated here.
+            ExprKind::Literal(_) | ExprKind::Param(_) | ExprKind::AsImplied(_) | ExprKind::With(_) => {}
+            ExprKind::Call(_, parts)
+            | ExprKind::Slot(_, parts)
+            | ExprKind::Builtin(_, parts)
+            | ExprKind::List(parts)
+            | ExprKind::And(parts)
+            | ExprKind::Or(parts) => self.all(parts),
+            ExprKind::Comprehension(item, clauses) => {
+                let parts = clauses.iter().filter_map(|clause| match clause {
+                    Clause::For(Binder { list: part, .. }) | Clause::If(part) | Clause::While(part) => Some(part),
+                    Clause::EachPosition(_) | Clause::EachOption(_) => None,
+                });
+                self.all(parts.chain([&**item]));
+            }
+            ExprKind::Index(one, more) | ExprKind::Let(more, one) => self.all(more.iter().chain([&**one])),
+            ExprKind::Negate(operand) | ExprKind::Not(operand) => self.all([&**operand]),
+            ExprKind::Arithmetic(first, rest) => self.all(rest.iter().map(|(_, operand)| operand).chain([&**first])),
+            ExprKind::Compare(_, pair) | ExprKind::Range(pair) => self.all(pair.iter()),
+            ExprKind::If(arms, otherwise) => {
+                self.all(arms.iter().flat_map(|(condition, result)| [condition, result]).chain([&**otherwise]));
+            }
+        }
+    }
+}
