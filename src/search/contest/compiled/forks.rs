@@ -66,9 +66,13 @@ impl Compiler<'_> {
         self.options.budget.check()?;
         if moves.len() <= most_flat {
             let branches: Vec<_> = moves.iter().map(|candidate| self.leaf(candidate)).collect();
-            let lanes = self.anchored(branches);
+            let lanes = self.anchored(branches.clone());
             if lanes.len() <= MASKS {
                 return Ok(lanes);
+            }
+            // Only the moves of a first fork are looked at for threats, which is worth a word of unaligned tests.
+            if most_flat > WIDEST_TWIG && branches.len() <= 64 {
+                return Ok(pack(branches.into_iter().map(|branch| (None, branch))));
             }
         }
         let mut branches = Vec::new();
