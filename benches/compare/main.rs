@@ -4,6 +4,7 @@
 //! `cargo bench --bench compare` runs every section; `cargo bench --bench compare -- rates values` runs those named.
 
 mod methods;
+mod natural;
 mod questions;
 mod rates;
 mod run;
@@ -12,7 +13,7 @@ mod yardstick;
 
 use self::yardstick::Yardstick;
 
-const SECTIONS: [&str; 11] = [
+const SECTIONS: [&str; 13] = [
     "search",
     "units",
     "methods",
@@ -21,6 +22,8 @@ const SECTIONS: [&str; 11] = [
     "billion",
     "threads",
     "rates",
+    "natural",
+    "dobutsu",
     "stable",
     "values",
     "puzzles",
@@ -45,6 +48,8 @@ fn main() {
             "billion" => yardstick::billion(),
             "threads" => rates::threads(),
             "rates" => rates::games(),
+            "natural" => natural::questions(&yardstick),
+            "dobutsu" => natural::dobutsu(&yardstick),
             "stable" => questions::stable_sets(),
             "values" => questions::values(),
             _ => questions::puzzles(&yardstick),

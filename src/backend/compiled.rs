@@ -156,11 +156,12 @@ impl CompiledSide {
             #[inline(always)]
             |words| {
                 let playing = self.judge.note(&ran, lanes, Lanes::NONE, out);
-                for compiled in &self.moves {
+                for (rank, compiled) in (0..).zip(&self.moves) {
                     let legal = ran.output(compiled.guard) & playing;
                     if legal.any() {
                         out.moving = out.moving | legal;
                         compiled.play(&mut ran, words, legal, &mut out.links, &mut out.children);
+                        out.ranks.resize(if out.needs_ranks { out.links.len() } else { 0 }, rank);
                     }
                 }
             },

@@ -40,8 +40,9 @@ pub(crate) struct Expansion {
     /// Where the rules fail or an invariant breaks. These have no moves.
     pub broken: Vec<usize>,
     pub registers: Registers,
-    /// Each link's place in the order of the rules. It is left empty where those of a parent keep that order.
+    /// Unless they are asked for, they may be left out where the links of each parent are in their order.
     pub(super) ranks: Vec<u32>,
+    pub(super) needs_ranks: bool,
     pub(super) relay: Relay,
 }
 
@@ -51,6 +52,12 @@ impl Expansion {
         let mut places: Vec<usize> = (0..self.links.len()).collect();
         places.sort_by_key(|&place| (self.links[place].parent(), self.ranks.get(place)));
         places.into_iter().map(|place| (self.links[place], &self.children[place * words..][..words])).collect()
+    }
+
+    /// After [`expand_ranked`](super::Machine::expand_ranked): for each link, a number that rises with the order of the
+    /// rules. In compiled rules it is the place of the ground move among its mover's.
+    pub fn ranks(&self) -> &[u32] {
+        &self.ranks
     }
 
     pub(super) fn clear(&mut self) {

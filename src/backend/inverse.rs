@@ -23,7 +23,14 @@ pub(super) fn invert(rules: &Compilable) -> Option<Compilable> {
     };
     let ground = |terms: Terms, moves: Vec<Vec<GroundMove>>| {
         let sides = moves.into_iter().map(Side::of_moves).collect();
-        (!terms.overflowed()).then(|| Ground { play: *play, terms, sides, score_shift: 0, frame: Frame::default() })
+        (!terms.overflowed()).then(|| Ground {
+            play: *play,
+            terms,
+            sides,
+            score_shift: 0,
+            frame: Frame::default(),
+            has_fixed_arguments: false,
+        })
     };
     let Compilable::Staged(staged) = rules else {
         for (mover, ground) in sides.iter().enumerate().flat_map(|(i, side)| side.moves.iter().map(move |m| (i, m))) {

@@ -36,6 +36,11 @@ impl Layout {
         (0..self.sizes.len() as u32).map(SlotId)
     }
 
+    /// How many keys there can be.
+    pub fn assignments(&self) -> f64 {
+        self.sizes.iter().map(|&size| f64::from(size)).product::<f64>() * f64::from(self.play.movers())
+    }
+
     pub fn key(&self, position: &Position) -> Vec<u64> {
         let mut key = vec![0; self.words];
         key[0] = position.mover.into();

@@ -32,8 +32,10 @@ use crate::ground::{Compilable, Ground, Move, Play, Position, Referee, Turn};
 
 /// The most words of children that one batch may make; rules with very many moves get shorter batches.
 const CHILD_WORDS_A_BATCH: u64 = 1 << 22;
-/// Short, so that the slow way notices an interruption soon.
-const SLOW_BATCH: usize = 32;
+/// About as many words of children as the cache holds, with all that is noted of them.
+const CACHED_WORDS: usize = 1 << 18;
+/// No batch is cut shorter for the sake of the cache. The slow way has this too, and so notices an interruption soon.
+const SHORT_BATCH: usize = 32;
 
 /// Why a search stopped short.
 #[derive(Debug)]
@@ -111,7 +113,7 @@ impl Machine {
         Self {
             layout,
             kernels: Kernels::Vector,
-            batch: SLOW_BATCH,
+            batch: SHORT_BATCH,
             tuning: Tuning::FAST,
             works,
             inverse: OnceLock::new(),
@@ -120,6 +122,19 @@ impl Machine {
 
     pub fn tuned(self, tuning: Tuning) -> Self {
         Self { batch: self.batch.min(tuning.batch), tuning, ..self }
+    }
+
+    /// The same, with a batch whose children fit in cache where positions have as many moves as this one.
+    pub fn sized_for(self, position: &Position) -> Result<Self> {
+        let mut expansion = Expansion::default();
+        self.expand(&self.layout.key(position), &mut expansion)?;
+        let batch = (CACHED_WORDS / expansion.children.len().max(1)).max(SHORT_BATCH);
+        Ok(Self { batch: self.batch.min(batch), ..self })
+    }
+
+    /// How many positions a thread takes at a time. A short batch is as much work as several whole ones.
+    pub fn task_len(&self) -> usize {
+        (self.tuning.task_batches * self.batch / self.tuning.batch).max(1) * self.batch
     }
 
     /// `None` for the evaluator.
@@ -157,6 +172,12 @@ impl Machine {
         }
         out.registers = registers;
         Ok(())
+    }
+
+    /// The same, with the [ranks](Expansion::ranks) of the moves.
+    pub fn expand_ranked(&self, keys: &[u64], out: &mut Expansion) -> Result<()> {
+        out.needs_ranks = true;
+        self.expand(keys, out)
     }
 
     /// The same, but stops at a position where the rules fail.

@@ -30,7 +30,8 @@ impl Slow {
             };
             out.ends.extend(turn.end.map(|score| (lane, self.number_for(score))));
             out.goals.extend(turn.goal.then_some(lane));
-            for option in turn.options {
+            for (rank, option) in (0..).zip(turn.options) {
+                out.ranks.push(rank);
                 out.moving.set(lane);
                 out.links.push(Link::new(lane, option.again || layout.play == Play::Solo));
                 out.children.extend(layout.key(&option.position));

@@ -31,6 +31,8 @@ pub(crate) struct Tuning {
     pub tail_combinations: u64,
     /// `perft` counts together the sequences that reach one position, among this many positions at a time.
     pub perft_level: usize,
+    /// A symmetry is tried on this many positions before it is proved.
+    pub trial: usize,
 }
 
 impl Tuning {
@@ -48,6 +50,7 @@ impl Tuning {
         invert_from: 10_000,
         tail_combinations: 1 << 15,
         perft_level: 1 << 20,
+        trial: 48,
     };
 
     /// Takes a game of a hundred positions down the paths of one of a hundred million.
@@ -66,5 +69,6 @@ impl Tuning {
         invert_from: 8,
         tail_combinations: 8,
         perft_level: 4,
+        trial: 0,
     };
 }

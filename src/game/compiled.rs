@@ -7,7 +7,7 @@ use super::lazy::Lazy;
 use super::loaded::Game;
 use crate::backend::{Kernels, Machine};
 use crate::error::Result;
-use crate::ground::{Compilable, Ground};
+use crate::ground::{Compilable, Ground, Staged};
 use crate::rules::Grounding;
 
 /// Seconds to ground one term of flat rules and to prepare it for search.
@@ -19,6 +19,14 @@ pub(super) struct Compiled {
     /// Only where the rules above are staged.
     flat: Lazy<Grounding>,
     machine: Lazy<Arc<Machine>>,
+}
+
+impl Compiled {
+    pub fn of(rules: Staged) -> Self {
+        let compiled = Self::default();
+        compiled.compilable.offer(Grounding::Ground(Compilable::Staged(Arc::new(rules))));
+        compiled
+    }
 }
 
 impl Game {
@@ -51,6 +59,7 @@ impl Game {
             let reason = match self.grounding()? {
                 Grounding::Ground(rules) => match Machine::compiled(rules.clone(), Kernels::default()) {
                     Ok(machine) => {
+                        let machine = machine.sized_for(self.start())?;
                         self.context().explain(|| machine.description());
                         return Ok(Arc::new(machine));
                     }

@@ -9,7 +9,7 @@ use super::region::Regions;
 use super::values::Values;
 use crate::budget::{self, Budget};
 use crate::error::Result;
-use crate::ground::{Play, Position};
+use crate::ground::{Play, Position, Staged};
 use crate::lock::locked;
 use crate::rules::program::Verdict as EndVerdict;
 use crate::rules::{Move, Name, Program, Rules, Settings, Value};
@@ -41,6 +41,8 @@ pub(super) struct Found {
     pub regions: Regions,
     pub ledger: super::plan::Ledger,
     pub searcher: super::plan::Searcher,
+    /// The game without its blunders, if it has any.
+    pub pruned: Lazy<Option<Game>>,
     pub worths: super::worth::Worths,
     pub depths: Lazy<Depths>,
     pub position_graph: Lazy<Value>,
@@ -55,10 +57,10 @@ impl Game {
         Ok(Self::of(name, Rules::new(program, settings, &context.budget)?, Arc::default(), context))
     }
 
-    fn of(name: &str, rules: Rules, compiled: Arc<Compiled>, context: &Context) -> Self {
+    fn of(name: &str, rules: impl Into<Arc<Rules>>, compiled: Arc<Compiled>, context: &Context) -> Self {
         Self(Arc::new(Loaded {
             name: name.into(),
-            rules: Arc::new(rules),
+            rules: rules.into(),
             context: context.clone(),
             compiled,
             found: Found::default(),
@@ -73,6 +75,11 @@ impl Game {
         let game = Self::of(self.name(), rules, Arc::clone(&self.0.compiled), self.context());
         game.keep_answers_of(self);
         Ok(game)
+    }
+
+    /// A game that is listed by other ground rules, which leave out some of its moves.
+    pub(super) fn played_by(&self, rules: Staged) -> Self {
+        Self::of(self.name(), self.shared_rules(), Arc::new(Compiled::of(rules)), self.context())
     }
 
     /// The same rules with some params replaced. Nothing is read or resolved again.

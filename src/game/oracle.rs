@@ -11,7 +11,7 @@ use super::{graphs, puzzle, values};
 use crate::backend::Stop;
 use crate::cgt::Dyadic;
 use crate::error::{Error, ErrorKind, Result};
-use crate::ground::{Answer, Ground, GroundQuery, Position};
+use crate::ground::{Answer, Compilable, GroundQuery, Position};
 use crate::rules::expr::Expr;
 use crate::rules::{self, Arguments, Failure, Name, Oracle, Program, Query, Rules, Settings, Share, Value};
 use crate::solve::{self, Outcome, SolutionCount, Verdict};
@@ -132,20 +132,20 @@ impl Oracle for Standpoint {
         self.game.space()?.visit(visitor)
     }
 
-    fn ground(&self) -> Result<Option<Arc<Ground>>> {
-        self.game.ground()
+    fn compilable(&self) -> Result<Option<Compilable>> {
+        Ok(self.game.compilable()?.cloned())
     }
 
     fn tally(&self, query: &GroundQuery) -> Result<Option<Vec<Share>>> {
         let game = &self.game;
-        let reads = |answer| query.answers.contains(&answer);
+        let reads = |answer| query.reads(answer);
         if reads(if game.is_puzzle() { Answer::Outcome } else { Answer::Solvable }) {
             return Ok(None);
         }
         let needs_outcomes = [Answer::Outcome, Answer::Distance, Answer::Solvable].into_iter().any(reads);
         let outcomes = needs_outcomes.then(|| game.outcomes()).transpose()?;
         let depths = reads(Answer::Depth).then(|| game.depths()).transpose()?;
-        match solve::tally(&*game.space()?, query, outcomes.as_deref(), depths) {
+        match solve::tally(solve::Solved { space: &*game.space()?, outcomes: outcomes.as_deref(), depths }, query) {
             Ok(shares) => {
                 let share =
                     |(value, share): (i64, solve::Share)| Share { value, count: share.count, first: share.first };

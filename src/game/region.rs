@@ -18,7 +18,7 @@ use crate::space::{Glance, Limits, Space, Starts};
 
 /// How many regions are kept beside the whole game, and how many outlooks.
 const KEPT_PARTS: usize = 4;
-/// A listing that is given up at fewer positions than this ends too soon to be worth an estimate.
+/// A listing that has to end at fewer positions than this is too small to be worth an estimate.
 const REVIEWED: u64 = 20_000_000;
 /// A listing of more seconds than this is announced.
 const LONG_LISTING: f64 = 30.0;
@@ -206,7 +206,8 @@ impl Game {
         if most.is_some_and(|most| most <= outlook.exceeded()) {
             return Ok(Tried::OutOfAllowance);
         }
-        let review = || if most.is_some_and(|most| most < REVIEWED) { Ok(()) } else { self.review(&outlook, refusal) };
+        let bound = self.machine()?.layout.assignments().min(most.map_or(f64::INFINITY, |most| most as f64));
+        let review = || if bound < REVIEWED as f64 { Ok(()) } else { self.review(&outlook, refusal) };
         match outlook.scheme.explore(most, &review).map_err(|stop| self.blame(origin, stop)) {
             Ok(Some(space)) => {
                 space.strategy().into_iter().for_each(|sentence| self.context().explain(|| sentence));

@@ -15,6 +15,8 @@ pub(crate) struct Ground {
     /// Scores are counted in units of 2 to the minus this, so that half a point of komi is a whole number.
     pub score_shift: u32,
     pub frame: Frame,
+    /// Whether each ground move is called with the same arguments wherever it is legal.
+    pub has_fixed_arguments: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -94,45 +96,4 @@ pub(crate) enum Atom {
     List(Vec<Atom>),
     /// Any other value, under a number that is the same for equal values.
     Other(u64),
-}
-
-/// An expression about a position, ground for one mover, for [`tally`](crate::solve::tally).
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Probe {
-    /// Which positions count.
-    pub filter: Term,
-    pub value: Term,
-    pub fault: Term,
-}
-
-/// A solver's result, which a probe reads through a slot of its own (see [`Terms::add_slot`]).
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Answer {
-    /// 0 won, 1 lost, 2 drawn.
-    Outcome,
-    /// 0 for `none`, otherwise one more than the distance.
-    Distance,
-    /// 0 or 1.
-    Solvable,
-    /// 0 for `none`, otherwise one more than the depth.
-    Depth,
-}
-
-impl Answer {
-    /// The size of the domain to give its slot.
-    pub fn domain_size(self) -> u32 {
-        match self {
-            Self::Outcome => 3,
-            Self::Solvable => 2,
-            Self::Distance | Self::Depth => 1 << 31,
-        }
-    }
-}
-
-/// One probe for each mover, over the game's slots and then one slot for each answer.
-#[derive(Clone, Debug)]
-pub(crate) struct GroundQuery {
-    pub terms: Terms,
-    pub answers: Vec<Answer>,
-    pub sides: Vec<Probe>,
 }

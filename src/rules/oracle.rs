@@ -9,7 +9,7 @@ use super::name::Name;
 use super::program::Program;
 use super::value::Value;
 use crate::error::Result;
-use crate::ground::{Ground, GroundQuery, Position};
+use crate::ground::{Compilable, GroundQuery, Position};
 use crate::source::Span;
 
 pub(crate) trait Oracle {
@@ -22,8 +22,8 @@ pub(crate) trait Oracle {
     /// Visits every position, in order.
     fn visit(&self, visitor: &mut dyn FnMut(&Position) -> Result<ControlFlow<()>>) -> Result<()>;
 
-    /// What [`Rules::ground`] made, unless it fell back.
-    fn ground(&self) -> Result<Option<Arc<Ground>>>;
+    /// What [`Rules::compilable`] made, unless it fell back.
+    fn compilable(&self) -> Result<Option<Compilable>>;
 
     /// Runs a query over every position of ground rules, in batches. `None` leaves the work to `visit`: where an
     /// answer does not apply to this game, or the query meets a fault.

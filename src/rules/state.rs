@@ -95,10 +95,9 @@ impl Domain {
         self.kinds.iter().all(|kind| self.compares_with(kind))
     }
 
-    /// Whether a value that is put in a slot is read back as that very value, and not merely as an equal one.
+    /// Whether a value that is put in a slot is read back as that very value.
     pub fn is_plain(&self) -> bool {
-        use Value::{Bool, Number, Site, Symbol, Text};
-        self.kinds.iter().all(|kind| matches!(kind, Number(_) | Bool(_) | Text(_) | Symbol(_) | Site(_)))
+        self.kinds.iter().all(Value::is_plain)
     }
 
     pub fn is_boolean(&self) -> bool {

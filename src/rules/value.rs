@@ -58,6 +58,11 @@ impl Value {
     pub const EMPTY: Self = Self::Symbol(Name::EMPTY);
     pub const NONE: Self = Self::Symbol(Name::NONE);
 
+    /// Whether it is of a kind that has no parts, and in which equal values are the very same.
+    pub fn is_plain(&self) -> bool {
+        matches!(self, Self::Number(_) | Self::Bool(_) | Self::Text(_) | Self::Symbol(_) | Self::Site(_))
+    }
+
     /// The kind of value, as in "this is a number".
     pub fn kind(&self) -> &'static str {
         match self {

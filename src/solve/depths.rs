@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use crate::backend::{Stop, prefetch};
 use crate::error::{Error, Result};
 use crate::ground::Position;
-use crate::space::{Batch, Join, Limits, Place, Space, Starts, in_parallel, task_len};
+use crate::space::{Batch, Join, Limits, Place, Space, Starts, in_parallel};
 
 pub(crate) struct Depths {
     space: Arc<Space>,
@@ -37,7 +37,7 @@ impl Depths {
         while !level.is_empty() {
             phase.advance((level.len() / layout.words) as u64);
             depths.levels.push(level);
-            let tasks = depths.levels[depths.levels.len() - 1].chunks(task_len(&space.machine) * layout.words);
+            let tasks = depths.levels[depths.levels.len() - 1].chunks(space.machine.task_len() * layout.words);
             let threads = in_parallel(
                 tasks,
                 || (Batch::default(), space.join(&[]), Vec::new()),
@@ -109,7 +109,7 @@ impl Depths {
         let symmetry = &self.space.symmetry;
         let layout = &self.space.machine.layout;
         let least = layout.key(&symmetry.least(child));
-        let tasks = level.chunks(task_len(machine) * layout.words);
+        let tasks = level.chunks(machine.task_len() * layout.words);
         let threads = in_parallel(tasks, <(Batch, BTreeSet<Position>)>::default, |(batch, near), keys| {
             for keys in keys.chunks(machine.batch * layout.words) {
                 self.space.budget.check()?;

@@ -10,7 +10,7 @@ use crate::backend::Expansion;
 use crate::cgt::Dyadic;
 use crate::error::{Error, Result};
 use crate::ground::Position;
-use crate::space::Space;
+use crate::space::{Place, Space};
 
 /// Room for the paces of most games.
 const FIRST_STRIDE: u32 = if cfg!(test) { 2 } else { 64 };
@@ -71,17 +71,25 @@ impl Margins {
     }
 
     pub fn margin(&self, position: &Position) -> Option<Dyadic> {
-        let merit = self.labels.get(self.space.place(position)?);
-        Some(match merit.sign() {
+        self.space.place(position).map(|place| self.margin_at(place))
+    }
+
+    pub fn margin_at(&self, place: Place) -> Dyadic {
+        let merit = self.labels.get(place);
+        match merit.sign() {
             0 => Dyadic::ZERO,
             1 => self.sizes[(merit.grade() / self.stride) as usize].clone(),
             _ => -&self.sizes[(merit.grade() / self.stride) as usize],
-        })
+        }
     }
 
     /// 0 for a draw, and unless the margins are [`paced`](Self::paced).
     pub fn pace(&self, position: &Position) -> Option<u32> {
-        let merit = self.labels.get(self.space.place(position)?);
-        Some(if merit.sign() == 0 { 0 } else { merit.grade() % self.stride })
+        self.space.place(position).map(|place| self.pace_at(place))
+    }
+
+    pub fn pace_at(&self, place: Place) -> u32 {
+        let merit = self.labels.get(place);
+        if merit.sign() == 0 { 0 } else { merit.grade() % self.stride }
     }
 }

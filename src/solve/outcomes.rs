@@ -56,7 +56,7 @@ impl Outcomes {
     }
 
     #[inline]
-    pub(super) fn at(&self, place: Place) -> Verdict {
+    pub fn at(&self, place: Place) -> Verdict {
         verdict(self.labels.get(place))
     }
 }

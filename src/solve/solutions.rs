@@ -11,7 +11,7 @@ use crate::backend::prefetch;
 use crate::error::Result;
 use crate::graph::Digraph;
 use crate::ground::Position;
-use crate::space::{Batch, Place, in_parallel, stretches, task_len, zeroed};
+use crate::space::{Batch, Place, in_parallel, stretches, zeroed};
 
 /// A stored count is itself if below this. Above, it is the place of a larger one in a list, or [`INFINITE`].
 const LARGE: u64 = 1 << 63;
@@ -42,8 +42,8 @@ impl Solutions {
         };
         for (index, layer) in space.layers.iter().enumerate().rev() {
             let mut counts = zeroed(layer.len(), &space.budget)?;
-            let tasks = stretches(layer.len(), 4 * task_len(&space.machine))
-                .zip(counts.chunks_mut(4 * task_len(&space.machine)));
+            let tasks = stretches(layer.len(), 4 * space.machine.task_len())
+                .zip(counts.chunks_mut(4 * space.machine.task_len()));
             let threads =
                 in_parallel(tasks, <(Batch, Vec<(u32, u32)>)>::default, |(batch, inside), (indices, counts)| {
                     phase.advance((indices.len() * space.symmetry.order()) as u64);

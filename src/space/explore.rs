@@ -11,14 +11,23 @@ use super::ranking::{Change, Ranking};
 use super::seeds::Seeds;
 use super::store::{Growing, Outbox, Scramble, Sealed, Workshop};
 use super::symmetry::{OrbitSizes, Symmetry};
-use super::{Counts, Layer, stretches, task_len};
-use crate::backend::{Expansion, Machine, Stop};
+use super::{Counts, Layer, stretches};
+use crate::backend::{Expansion, LANES, Machine, Stop};
 use crate::budget::{Budget, Phase};
 use crate::error::Result;
 use crate::lock::locked;
 
 /// Exploring that is done sooner than this is never reviewed.
 const REVIEW_AFTER: Duration = Duration::from_millis(250);
+
+/// Layers are thin if one has fewer positions than this after so many layers, or if so many lie open with fewer each.
+const THIN_LATE: (usize, usize) = (128, 256);
+const THIN_AHEAD: (usize, usize) = (16, 64);
+/// A frontier of no more positions than this is followed by one thread, for up to so many rounds at a time.
+const NARROW_FRONTIER: usize = 64;
+const ROUNDS_ALONE: usize = 1024;
+/// Where positions have this many moves, it pays to sort them, so that the children of one layer come together.
+const MANY_MOVES: u64 = 256;
 
 /// Asked once, when exploring has gone on for a while. An error from it ends the work.
 pub(crate) type Review<'a> = &'a (dyn Fn() -> Result<()> + Sync);
@@ -30,6 +39,8 @@ pub(super) enum Halt {
     TooMany,
     /// This move lowers the rank.
     Descent(Change),
+    /// The layers hold only about so many positions each, which leaves the batches all but empty.
+    Thin(usize),
 }
 
 impl<E: Into<Stop>> From<E> for Halt {
@@ -47,6 +58,7 @@ pub(super) struct Explorer<'a> {
     workshop: Arc<Workshop>,
     phase: Arc<Phase>,
     most_positions: u64,
+    has_many_moves: bool,
     review: Review<'a>,
     is_reviewed: AtomicBool,
     /// The layers that have been reached but not finished, by rank.
@@ -91,6 +103,7 @@ impl<'a> Explorer<'a> {
             workshop,
             phase,
             most_positions,
+            has_many_moves: machine.batch < LANES && machine.rules().is_some_and(|rules| rules.moves() >= MANY_MOVES),
             review,
             is_reviewed,
             open,
@@ -117,8 +130,23 @@ impl<'a> Explorer<'a> {
             let last = layers.last().map_or(keys.len(), Layer::len);
             self.expected.store((keys.len() * keys.len() / last).clamp(keys.len() / 2, 3 * keys.len()), Relaxed);
             layers.push(self.close(rank, keys, &mut counts)?);
+            self.check_width(&layers)?;
         }
         Ok((layers, counts))
+    }
+
+    fn check_width(&self, layers: &[Layer]) -> Result<(), Halt> {
+        let [.., last] = layers else { return Ok(()) };
+        if !self.ranking.can_be_coarsened() {
+            return Ok(());
+        }
+        let open = self.open();
+        let ahead = || open.values().map(|set| set.len()).sum::<usize>() / open.len();
+        match layers.len() {
+            closed if closed == THIN_LATE.1 && last.len() < THIN_LATE.0 => Err(Halt::Thin(last.len())),
+            2 if open.len() >= THIN_AHEAD.1 && ahead() < THIN_AHEAD.0 => Err(Halt::Thin(ahead())),
+            _ => Ok(()),
+        }
     }
 
     /// Expands a layer, and whatever that adds to it, until nothing is new.
@@ -127,21 +155,21 @@ impl<'a> Explorer<'a> {
         let mut targets = BTreeSet::new();
         let words = self.scramble.words;
         let earlier_moves = counts.stored_moves;
-        let tasks: Vec<_> = stretches(keys.len(), task_len(self.machine)).collect();
+        let tasks: Vec<_> = stretches(keys.len(), self.machine.task_len()).collect();
         let mut frontier = self.round(tasks.len(), counts, &mut targets, |worker, task| {
             keys.read(tasks[task].clone(), self.machine.kernels, &mut worker.keys);
             self.expand(worker, current)
         })?;
         while !frontier.is_empty() {
+            let width = frontier.iter().map(Vec::len).sum::<usize>() / words;
+            if self.phase.done() + width as u64 > self.most_positions {
+                return Err(Halt::TooMany);
+            }
             let tasks: Vec<&[u64]> =
-                frontier.iter().flat_map(|keys| keys.chunks(task_len(self.machine) * words)).collect();
+                frontier.iter().flat_map(|keys| keys.chunks(self.machine.task_len() * words)).collect();
             frontier = self.round(tasks.len(), counts, &mut targets, |worker, task| {
                 tasks[task].clone_into(&mut worker.keys);
-                worker
-                    .keys
-                    .chunks_exact_mut(words)
-                    .for_each(|key| key[0] = self.scramble.first_word(key[0], &key[1..]));
-                self.expand(worker, current)
+                self.pursue(worker, current, if tasks.len() == 1 { ROUNDS_ALONE } else { 1 })
             })?;
         }
         let reopened = self.open().remove(&rank);
@@ -155,6 +183,22 @@ impl<'a> Explorer<'a> {
             moves: counts.stored_moves - earlier_moves,
             targets: targets.into_iter().map(|rank| rank as usize).collect(),
         })
+    }
+
+    /// Expands the worker's scrambled keys, and then their new children in this layer for as long as those are few.
+    fn pursue(&self, worker: &mut Worker, current: Current, rounds: usize) -> Result<(), Halt> {
+        let words = self.scramble.words;
+        for later in (0..rounds).rev() {
+            worker.keys.chunks_exact_mut(words).for_each(|key| key[0] = self.scramble.first_word(key[0], &key[1..]));
+            self.expand(worker, current)?;
+            let is_narrow = later > 0 && worker.keys.len() <= NARROW_FRONTIER * words;
+            let Some(outbox) = worker.outboxes.get_mut(&current.0).filter(|_| is_narrow) else { break };
+            outbox.deliver(&mut worker.keys)?;
+            if worker.keys.is_empty() {
+                break;
+            }
+        }
+        Ok(())
     }
 
     /// Runs the tasks, and returns the scrambled keys that they added to the current layer.
@@ -187,7 +231,10 @@ impl<'a> Explorer<'a> {
         if self.phase.since.elapsed() > REVIEW_AFTER && !self.is_reviewed.swap(true, Relaxed) {
             (self.review)()?;
         }
-        let keys = std::mem::take(&mut worker.keys);
+        let mut keys = std::mem::take(&mut worker.keys);
+        if self.has_many_moves && words == 1 {
+            keys.sort_unstable();
+        }
         for keys in keys.chunks(self.machine.batch * words) {
             self.budget.check()?;
             self.machine.expand_sound(keys, &mut worker.expansion)?;
@@ -271,7 +318,7 @@ impl<'a> Explorer<'a> {
         if let Some(own) = own {
             let mut outbox = Outbox::new(&set, false);
             let mut keys = Vec::new();
-            for indices in stretches(own.len(), task_len(self.machine)) {
+            for indices in stretches(own.len(), self.machine.task_len()) {
                 own.read(indices, self.machine.kernels, &mut keys);
                 outbox.post(&keys)?;
             }

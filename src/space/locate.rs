@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use super::store::{Index, Scramble, leading, stream};
 use super::symmetry::OrbitSizes;
-use super::{Space, stretches, task_len};
+use super::{Space, stretches};
 use crate::backend::{Expansion, Link, Machine};
 use crate::error::Result;
 
@@ -135,6 +135,16 @@ impl Space {
         self.find_layers(batch);
     }
 
+    /// Where the orbit of each key is stored. They all have to be positions of the space.
+    pub fn places(&self, keys: &[u64], batch: &mut Batch) -> Vec<Place> {
+        self.adopt(keys, batch);
+        let mut places = vec![Place::default(); batch.layers.len()];
+        let mut join = self.join(&[]);
+        join.post(batch, |i, _| i as u64);
+        join.drain(true, &mut |hits| hits.found.iter().for_each(|hit| places[hit.note() as usize] = hit.place()));
+        places
+    }
+
     fn find_layers(&self, Batch { expansion, layers, .. }: &mut Batch) {
         self.symmetry.canonicalise(&mut expansion.children, &mut expansion.registers);
         self.ranking.rank(self.machine.kernels, &self.machine.layout, &expansion.children, layers);
@@ -167,7 +177,7 @@ impl Space {
         let children = self.stored(targets) / POSITIONS_A_CHILD * 2 / threads.clamp(2, 8);
         let parents = children / layer.moves.div_ceil(layer.len() as u64).max(1) as usize;
         let tasks = len.div_ceil(parents.max(1)).next_multiple_of(threads).max(1);
-        stretches(len, len.div_ceil(tasks).max(task_len(&self.machine)))
+        stretches(len, len.div_ceil(tasks).max(self.machine.task_len()))
     }
 
     fn stored(&self, layers: &[usize]) -> usize {

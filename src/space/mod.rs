@@ -27,7 +27,7 @@ use self::ranking::Ranking;
 pub(crate) use self::scheme::{Glance, Scheme};
 pub(crate) use self::store::{Packed, zeroed};
 use self::store::{Scramble, Sealed};
-pub(crate) use self::symmetry::{Element, Orbits, Symmetry, symmetries_of_rules};
+pub(crate) use self::symmetry::{Element, Symmetry, symmetries_of_rules};
 pub(crate) use self::unfold::PositionGraph;
 pub(crate) use self::usage::Usage;
 use crate::backend::{Machine, Stop};
@@ -185,11 +185,6 @@ impl Space {
     pub fn cyclic_layers(&self) -> usize {
         self.layers.iter().enumerate().filter(|(index, layer)| layer.targets.contains(index)).count()
     }
-}
-
-/// How many positions a thread takes at a time.
-pub(crate) fn task_len(machine: &Machine) -> usize {
-    machine.tuning.task_batches * machine.batch
 }
 
 /// `0..len` in pieces of at most `piece`.

@@ -15,6 +15,8 @@ use crate::ground::{Code, SlotId};
 const MAX_RANKS: u64 = 1 << 14;
 /// Layers are split further only while there are no more than this.
 const FINER_RANKS: u64 = 512;
+/// Thin layers are joined until they have about this many positions.
+const WIDE_LAYER: usize = 1024;
 /// Slots are weighed a table at a time; this many bits keep the tables in the nearest cache.
 const TABLE_BITS: usize = 10;
 const SAMPLE_DEPTH: usize = 100;
@@ -98,13 +100,14 @@ pub(super) struct Ranking {
     parts: Vec<Part>,
     /// Neighbouring values share a rank, when there would be too many.
     coarseness: u32,
+    is_coarsened: bool,
     /// Every rank is below this.
     pub ranks: usize,
 }
 
 impl Default for Ranking {
     fn default() -> Self {
-        Self { base: 0, parts: Vec::new(), coarseness: 0, ranks: 1 }
+        Self { base: 0, parts: Vec::new(), coarseness: 0, is_coarsened: false, ranks: 1 }
     }
 }
 
@@ -189,6 +192,16 @@ impl Ranking {
             }
             _ => self.parts.push(Part::Table { start: at, weights: next.to_vec() }),
         }
+    }
+
+    pub fn can_be_coarsened(&self) -> bool {
+        self.ranks > FINER_RANKS as usize && !self.is_coarsened
+    }
+
+    /// The same, with neighbouring layers of about this many positions joined into ones that fill batches.
+    pub fn coarsened(self, width: usize) -> Self {
+        let shift = (WIDE_LAYER / width.max(1)).max(1).ilog2();
+        Self { coarseness: self.coarseness + shift, ranks: ((self.ranks - 1) >> shift) + 1, is_coarsened: true, ..self }
     }
 
     pub fn is_raised_by(&self, change: &Change, machine: &Machine) -> bool {

@@ -62,10 +62,12 @@ impl Scheme {
         let Self { machine, budget, seeds, symmetry, .. } = self;
         let mut sample = self.sample.clone();
         let mut guesses = 0;
+        let mut thin = None;
         let (ranking, (mut layers, counts)) = loop {
             guesses += 1;
             let is_guessed = guesses <= LAYER_GUESSES && !sample.is_empty();
             let ranking = if is_guessed { Ranking::guess(machine, &sample) } else { Ranking::default() };
+            let ranking = thin.into_iter().fold(ranking, Ranking::coarsened);
             let explorer = Explorer::new(machine, symmetry, &ranking, most.unwrap_or(u64::MAX), budget, review);
             let explored = explorer.explore(seeds);
             drop(explorer);
@@ -73,6 +75,7 @@ impl Scheme {
                 Ok(found) => break (ranking, found),
                 Err(Halt::Stop(stop)) => return Err(stop),
                 Err(Halt::TooMany) => return Ok(None),
+                Err(Halt::Thin(width)) => thin = Some(width),
                 Err(Halt::Descent(change)) => sample.push(change),
             }
         };

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use super::parallel::in_parallel;
 use super::symmetry::Orbits;
-use super::{Place, Space, stretches, task_len};
+use super::{Place, Space, stretches};
 use crate::backend::{Expansion, Layout, Registers, compare_keys};
 use crate::error::{Error, Result};
 use crate::graph::Digraph;
@@ -91,8 +91,7 @@ impl Space {
 
     /// Visits every position, in order.
     pub fn visit(&self, visitor: &mut dyn FnMut(&Position) -> Result<ControlFlow<()>>) -> Result<()> {
-        self.budget.reserve(self.positions().saturating_mul(16 * self.scramble.words as u64))?;
-        let keys = self.sorted_keys(|_| true)?;
+        let keys = self.keys_in_order()?;
         let phase = self.budget.phase("visiting positions", Some(self.positions()));
         for key in keys.chunks_exact(self.scramble.words) {
             self.budget.check()?;
@@ -102,6 +101,11 @@ impl Space {
             }
         }
         Ok(())
+    }
+
+    pub fn keys_in_order(&self) -> Result<Vec<u64>> {
+        self.budget.reserve(self.positions().saturating_mul(16 * self.scramble.words as u64))?;
+        self.sorted_keys(|_| true)
     }
 
     /// The graph on the positions that `keep` accepts.
@@ -115,8 +119,8 @@ impl Space {
         let phase = self.budget.phase("joining positions", Some((keys.len() / words) as u64));
         let mut graph = PositionGraph { arcs: Digraph::default(), layout, keys };
         let mut arcs = Digraph::default();
-        for round in graph.keys.chunks(64 * task_len(&self.machine) * words) {
-            let tasks = round.par_chunks(task_len(&self.machine) * words);
+        for round in graph.keys.chunks(64 * self.machine.task_len() * words) {
+            let tasks = round.par_chunks(self.machine.task_len() * words);
             let parts = tasks.map(|keys| self.successors(&graph, keys)).collect::<Result<Vec<_>>>()?;
             // The array of arcs may double.
             self.budget.reserve(4 * arcs.size() as u64)?;

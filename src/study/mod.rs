@@ -4,6 +4,7 @@ pub(crate) mod catalogue;
 pub(crate) mod check;
 pub(crate) mod compare;
 pub(crate) mod each;
+pub(crate) mod entries;
 pub(crate) mod proof;
 pub(crate) mod puzzle;
 pub(crate) mod scene;

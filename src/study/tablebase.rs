@@ -1,6 +1,5 @@
 //! A solved game written out position by position, with its moves by name.
 
-use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 use std::sync::Arc;
@@ -16,7 +15,7 @@ use crate::game::{Game, Lazy, Region};
 use crate::ground::{Play, Position, Referee};
 use crate::rules::{Call, Move, Playbook};
 use crate::solve::loopy_grundy::GrundyValues;
-use crate::solve::{Margins, Outcome, Outcomes, Verdict};
+use crate::solve::{Margins, Outcomes, Verdict};
 use crate::space::{Limits, PositionGraph, Space, Starts};
 
 /// How many positions are named at once, on all threads.
@@ -29,16 +28,6 @@ pub(crate) struct Tablebase {
     space: Arc<Space>,
     outcomes: Arc<Outcomes>,
     grundy: Lazy<(PositionGraph, GrundyValues)>,
-}
-
-/// All that is known about one position.
-pub(crate) struct Entry {
-    pub position: Position,
-    pub verdict: Verdict,
-    /// None where play is over, or a puzzle is solved or cannot be.
-    pub best: Option<Arc<Call>>,
-    pub margin: Option<Dyadic>,
-    pub grundy: Option<Grundy>,
 }
 
 /// Every use of one move: from which position to which, by their places in order.
@@ -103,6 +92,14 @@ impl Tablebase {
         Ok(Self { game: game.clone(), region, space, outcomes, grundy: Lazy::default() })
     }
 
+    pub(super) fn space(&self) -> &Space {
+        &self.space
+    }
+
+    pub(super) fn outcomes(&self) -> &Outcomes {
+        &self.outcomes
+    }
+
     pub fn move_count(&self) -> u64 {
         self.space.moves()
     }
@@ -139,6 +136,11 @@ impl Tablebase {
         Ok(graph.vertex(position).map(|vertex| values.of(&graph.arcs, vertex)))
     }
 
+    /// That of the position with this place in order, once any has been asked for.
+    pub(super) fn grundy_in_order(&self, place: usize) -> Option<Grundy> {
+        self.grundy.known().map(|(graph, values)| values.of(&graph.arcs, place as u32))
+    }
+
     pub fn verdict(&self, position: &Position) -> Result<Verdict> {
         self.outcomes.verdict(position).ok_or_else(|| self.unsolved(position))
     }
@@ -152,60 +154,12 @@ impl Tablebase {
         self.margins().and_then(|margins| margins.pace(position)).unwrap_or(0)
     }
 
-    fn margins(&self) -> Option<&Margins> {
+    pub(super) fn margins(&self) -> Option<&Margins> {
         self.game.is_scored().then(|| self.region.paced_margins().ok())?
     }
 
     fn unsolved(&self, position: &Position) -> Error {
         Error::input(format!("`{}` is not among the solved positions", self.game.notation(position)))
-    }
-
-    /// Passes on the entries in order, a batch at a time, each as `show` writes it.
-    pub fn stream(
-        &self,
-        show: impl Fn(Entry) -> String + Sync,
-        mut take: impl FnMut(&str) -> Result<()>,
-    ) -> Result<()> {
-        // Worked out here, or every thread would set about it.
-        self.grundy(self.game.start())?;
-        let playbook = Playbook::new(self.game.shared_rules())?;
-        let phase = self.game.budget().phase("writing positions", Some(self.space.positions()));
-        let mut flush = |batch: Vec<Position>| {
-            let lines: Vec<_> =
-                batch.into_par_iter().map(|at| self.entry(&playbook, at).map(&show)).collect::<Result<_>>()?;
-            phase.advance(lines.len() as u64);
-            lines.iter().try_for_each(|line| take(line))
-        };
-        let mut batch = Vec::new();
-        self.space.visit(&mut |position| {
-            batch.push(position.clone());
-            if batch.len() == BATCH {
-                flush(std::mem::take(&mut batch))?;
-            }
-            Ok(ControlFlow::Continue(()))
-        })?;
-        flush(batch)
-    }
-
-    fn entry(&self, playbook: &Playbook, position: Position) -> Result<Entry> {
-        self.game.budget().check()?;
-        let verdict = self.verdict(&position)?;
-        let is_puzzle = self.game.is_puzzle();
-        let is_settled = verdict.distance().map_or(is_puzzle, |distance| distance == 0);
-        let mut best = None;
-        for option in if is_settled { Vec::new() } else { playbook.options(&position)? } {
-            let again = option.again || is_puzzle;
-            let margin = self.margin(&option.position).map(|margin| if again { margin } else { -&margin });
-            // Whoever is to gain has to bring the end nearer, since endless play scores nothing.
-            let pace = if verdict.outcome() == Outcome::Won { self.pace(&option.position) } else { 0 };
-            let merit = (margin, Reverse(pace), self.verdict(&option.position)?.before(again).merit());
-            if best.as_ref().is_none_or(|(most, _)| merit > *most) {
-                best = Some((merit, option.call));
-            }
-        }
-        let margin = self.margin(&position);
-        let grundy = self.grundy(&position)?;
-        Ok(Entry { verdict, best: best.map(|(_, call)| call), margin, grundy, position })
     }
 
     /// Every move from these positions, which are all of them, in order.

@@ -3,6 +3,8 @@
 mod plain;
 mod questions;
 mod search;
+mod stages;
+mod symmetry;
 mod textbook;
 
 use std::collections::BTreeMap;
@@ -13,20 +15,29 @@ use self::plain::{Listing, Plain};
 use super::{Context, Game, Setup};
 use crate::backend::{Kernels, LANES, Machine, Stop, Tuning};
 use crate::budget::Budget;
-use crate::ground::{Play, Position, Referee};
+use crate::ground::{Compilable, Play, Position, Referee};
 use crate::rules::front::Rulebook;
 use crate::rules::random::{Recipe, rule_file};
-use crate::solve::{Depths, Margins, Outcomes, Solutions};
+use crate::solve::{Depths, Margins, Outcomes, Solutions, Verdict};
 use crate::source::Source;
 use crate::space::{self, Limits, Space, Starts};
 
-/// Kernels (none for the evaluator), symmetry, threads and sizes. Symmetry and layers are looked for however small the game.
-const STRATEGIES: [(Option<Kernels>, bool, usize, Tuning); 5] = [
-    (Some(Kernels::Vector), true, 3, Tuning::TINY),
-    (Some(Kernels::Vector), true, 2, Tuning { invert_from: usize::MAX, ..Tuning::TINY }),
-    (Some(Kernels::Portable), true, 1, Tuning { batch: LANES, ..Tuning::TINY }),
-    (Some(Kernels::Vector), false, 1, Tuning { small_game: 0, invert_from: 0, ..Tuning::FAST }),
-    (None, false, 2, Tuning::TINY),
+#[derive(Clone, Copy)]
+enum Running {
+    Flat(Kernels),
+    /// Cut at every seam.
+    Staged,
+    Evaluator,
+}
+
+/// Each with symmetry, threads and sizes. Symmetry and layers are looked for however small the game.
+const STRATEGIES: [(Running, bool, usize, Tuning); 6] = [
+    (Running::Flat(Kernels::Vector), true, 3, Tuning::TINY),
+    (Running::Flat(Kernels::Vector), true, 2, Tuning { invert_from: usize::MAX, ..Tuning::TINY }),
+    (Running::Flat(Kernels::Portable), true, 1, Tuning { batch: LANES, trial: 48, ..Tuning::TINY }),
+    (Running::Flat(Kernels::Vector), false, 1, Tuning { small_game: 0, invert_from: 0, ..Tuning::FAST }),
+    (Running::Staged, true, 2, Tuning { batch: LANES, ..Tuning::TINY }),
+    (Running::Evaluator, false, 2, Tuning::TINY),
 ];
 
 /// What a game turned out to exercise.
@@ -75,9 +86,13 @@ fn agrees(game: &Game, all: bool, most: usize) -> Option<Covered> {
         Listing::TooLarge => return None,
     };
     let mut covered = Covered::default();
-    for (kernels, symmetry, threads, tuning) in STRATEGIES {
-        let machine = match (kernels, game.ground().unwrap()) {
-            (Some(kernels), Some(ground)) => Machine::compiled(ground, kernels).unwrap(),
+    for (running, symmetry, threads, tuning) in STRATEGIES {
+        let machine = match (running, game.ground().unwrap()) {
+            (Running::Flat(kernels), Some(ground)) => Machine::compiled(Compilable::Flat(ground), kernels).unwrap(),
+            (Running::Staged, _) => match stages::cut_everywhere(game) {
+                Some(machine) => machine,
+                None => continue,
+            },
             _ if plain.as_ref().is_some_and(|plain| plain.positions.len() > 300) => continue,
             _ => Machine::slow(game.shared_rules()),
         };
@@ -218,14 +233,6 @@ fn bundled_games_have_the_symmetry_of_their_boards() {
     }
 }
 
-/// Hex is searched from one side, and Go's ko point is the first of a list, so the terms hide their symmetry.
-#[test]
-fn games_whose_symmetry_is_not_proved_agree_too() {
-    for (name, parameters) in [("hex", &["n=2"][..]), ("go", &[])] {
-        assert!(agrees(&bundled(name, &[], parameters, &[]), false, 10_000).is_some(), "{name}");
-    }
-}
-
 #[test]
 fn every_valid_position_may_exchange_the_players() {
     let covered = agrees(&bundled("mu-torere", &[], &[], &[]), true, 10_000);
@@ -295,4 +302,22 @@ fn a_wrong_guess_at_the_layers_is_taken_back() {
                 move on(by in 1..2) { require n + by <= 400; n += by }
                 move back { require n == 398; n = 390 }";
     assert!(agrees(&written(text).unwrap(), false, 1000).is_some_and(|covered| covered.cycles));
+}
+
+/// In the first the layers are thin all along; in the second the first move opens hundreds of them.
+#[test]
+fn thin_layers_are_joined() {
+    for (heap, most, lost) in [(3000, 3, 751), (700, 700, 1)] {
+        let text = format!("players impartial state n: 0..{heap} = {heap} move take(k in 1..{most}) {{ require k <= n; n -= k }}");
+        let machine = Arc::clone(written(&text).unwrap().machine().unwrap());
+        let starts = Starts::These(vec![Position { slots: vec![heap], mover: 0 }]);
+        let limits = Limits { budget: Budget::default(), symmetry: true };
+        let space::Glance::Larger(scheme) = space::Glance::take(0, &machine, &starts, &limits).unwrap() else { panic!() };
+        let space = Arc::new(scheme.explore(None, &|| Ok(())).unwrap().unwrap());
+        assert!(space.positions() == u64::from(heap) + 1 && space.layers.len() < 10);
+        // The mover loses exactly at the multiples of one more than the most that may be taken.
+        let outcomes = Outcomes::solve(&space).unwrap();
+        let losses = outcomes.histogram().iter().filter(|(verdict, _)| matches!(verdict, Verdict::Lost(_)));
+        assert_eq!(losses.map(|(_, count)| count).sum::<u64>(), lost);
+    }
 }

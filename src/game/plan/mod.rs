@@ -4,6 +4,7 @@
 
 mod groups;
 mod listing;
+mod prune;
 mod reports;
 mod search;
 mod sums;
@@ -23,7 +24,7 @@ use crate::rules::Move;
 use crate::solve::{Outcome, SolutionCount, Verdict};
 
 /// Where bids are equal, the earlier goes first.
-const METHODS: [&dyn Method; 4] = [&groups::Groups, &sums::Sums, &listing::Listing, &search::Search];
+const METHODS: [&dyn Method; 5] = [&groups::Groups, &sums::Sums, &listing::Listing, &search::Search, &prune::Prune];
 
 /// With more assignments than 2 to this power, a game is not listed before a quicker way has been tried.
 const VAST_BITS: f64 = 32.0;

@@ -51,6 +51,11 @@ impl Searcher {
         *locked(&self.0) = search;
     }
 
+    /// Whether there is a search under way, in a game where it can come to an end.
+    pub(super) fn has_met_no_loops(&self) -> bool {
+        self.known().is_some_and(|search| !search.seems_endless())
+    }
+
     fn known(&self) -> Prepared {
         locked(&self.0).clone().flatten()
     }

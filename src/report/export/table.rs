@@ -6,9 +6,10 @@ use crate::error::Result;
 use crate::game::Game;
 use crate::ground::Position;
 use crate::report::destination::Destination;
-use crate::report::table::csv_line;
+use crate::report::table::{csv_line, defused};
 use crate::report::{json, phrases};
-use crate::study::tablebase::{Entry, Tablebase};
+use crate::study::entries::Entry;
+use crate::study::tablebase::Tablebase;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Format {
@@ -25,24 +26,44 @@ pub(super) fn write(game: &Game, from: Option<&Position>, format: Format, file: 
         if format == Format::Csv {
             sink.put(csv_line(&columns))?;
         }
-        let line = |entry| match format {
-            Format::Csv => csv_line(cells(game, entry).into_iter().map(|cell| match cell {
-                Json::Null => String::new(),
-                Json::String(text) => text,
-                number => number.to_string(),
-            })),
-            Format::JsonLines => format!("{}\n", columns.iter().copied().zip(cells(game, entry)).collect::<Json>()),
+        let page = |entries: &[Entry]| match format {
+            Format::Csv => csv_page(game, entries),
+            Format::JsonLines => {
+                let line = |entry| format!("{}\n", columns.iter().copied().zip(cells(game, entry)).collect::<Json>());
+                entries.iter().map(line).collect::<String>().into_bytes()
+            }
         };
-        table.stream(line, |line| sink.put(line))
+        table.stream(page, |page| sink.put(page))
     })
 }
 
-fn cells(game: &Game, entry: Entry) -> Vec<Json> {
+/// The same cells as below, written without a string for each.
+fn csv_page(game: &Game, entries: &[Entry]) -> Vec<u8> {
+    let mut writer = csv::Writer::from_writer(Vec::new());
+    let mut record = csv::ByteRecord::new();
+    let mut text = String::new();
+    for entry in entries {
+        text.clear();
+        game.rules().write_notation(&entry.position, &mut text);
+        record.clear();
+        record.push_field(defused(&text).as_bytes());
+        record.push_field(phrases::outcome(game, entry.verdict.outcome()).as_bytes());
+        record.push_field(entry.verdict.distance().map(|distance| distance.to_string()).unwrap_or_default().as_bytes());
+        record.push_field(defused(entry.best.as_deref().unwrap_or_default()).as_bytes());
+        for number in entry.grundy.iter().map(ToString::to_string).chain(entry.margin.iter().map(ToString::to_string)) {
+            record.push_field(defused(&number).as_bytes());
+        }
+        writer.write_byte_record(&record).expect("writing to memory cannot fail");
+    }
+    writer.into_inner().unwrap_or_default()
+}
+
+fn cells(game: &Game, entry: &Entry) -> Vec<Json> {
     let outcome = phrases::outcome(game, entry.verdict.outcome());
-    let best = entry.best.map(|best| best.text().to_owned());
+    let best = entry.best.as_deref();
     let mut cells =
         vec![game.notation(&entry.position).into(), outcome.into(), entry.verdict.distance().into(), best.into()];
-    cells.extend(entry.grundy.map(json::number));
-    cells.extend(entry.margin.map(json::number));
+    cells.extend(entry.grundy.as_ref().map(json::number));
+    cells.extend(entry.margin.as_ref().map(json::number));
     cells
 }

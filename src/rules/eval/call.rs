@@ -34,7 +34,7 @@ impl Evaluator<'_> {
             return Ok(Val::Known(value.clone()));
         }
         let arguments = self.eval_each(arguments)?;
-        let call = MemoKey::new(Callee::Definition(index), &arguments);
+        let call = MemoKey::open(Callee::Definition(index), &arguments, &rules.domains);
         if let Some(value) = call.as_ref().and_then(|call| self.recall(call)) {
             return Ok(value);
         }
@@ -50,7 +50,8 @@ impl Evaluator<'_> {
         let (value, fault) = result?;
         self.fault_if(fault);
         // What is computed past a fault means nothing, so it is remembered only together with that fault.
-        match (call, reads, value.known().filter(|_| fault == Term::FALSE)) {
+        let is_lasting = fault == Term::FALSE && call.as_ref().is_some_and(MemoKey::is_known);
+        match (call, reads, value.known().filter(|_| is_lasting)) {
             (_, Reads::Nothing, Some(known)) if plain => drop(rules.constants[index].set(known.clone())),
             (Some(call), Reads::Solvers, Some(known)) => self.answered.insert(call, known.clone(), known.footprint()),
             _ if self.steps - steps <= WORTH_REMEMBERING && !plain => {}

@@ -49,6 +49,9 @@ impl Evaluator<'_> {
         let mut fold = Folding::new(function);
         match arguments {
             [Expr { kind: ExprKind::Comprehension(item, clauses), .. }] => {
+                if let ([Clause::EachOption(_), filters @ ..], true) = (&clauses[..], self.is_grounding()) {
+                    return self.over_options(function, item, filters);
+                }
                 return self.once_for_the_game(clauses, whole, |evaluator| {
                     if let Some(value) = evaluator.tallied(function, item, clauses)? {
                         return Ok(Val::Known(value));

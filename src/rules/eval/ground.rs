@@ -89,7 +89,15 @@ impl<'a> Evaluator<'a> {
         }
         let sides = sides.into_iter().map(|(side, _)| side).collect();
         let play = self.rules.program().play;
-        Ok(Ground { play, terms: self.take_terms()?, sides, score_shift, frame: frame(self.rules) })
+        let has_fixed_arguments = !self.has_open_arguments;
+        Ok(Ground {
+            play,
+            terms: self.take_terms()?,
+            sides,
+            score_shift,
+            frame: frame(self.rules),
+            has_fixed_arguments,
+        })
     }
 
     /// The moves are found on the assumption that no end rule holds.
@@ -125,6 +133,7 @@ impl<'a> Evaluator<'a> {
     }
 
     pub(super) fn ground_move(&mut self, candidate: &Candidate, guard: Term) -> Result<GroundMove> {
+        self.has_open_arguments |= candidate.draft.arguments.iter().any(|(_, argument)| argument.known().is_none());
         let mut writes: Vec<_> = candidate.draft.writes.iter().collect();
         writes.sort_unstable_by_key(|&(&slot, _)| slot);
         self.spend(4 * writes.len())?;

@@ -1,4 +1,4 @@
-//! Which locals the rest of a move can still read.
+//! Which locals can still be read, by the rest of a move or inside a comprehension.
 
 use std::collections::BTreeSet;
 
@@ -9,13 +9,35 @@ use crate::rules::expr::{Binder, Clause, Expr, ExprKind, Statement, StatementKin
 pub(super) fn live_locals(statements: &[Statement], depth: usize) -> Vec<usize> {
     let mut named = Named::default();
     named.block(statements);
-    named.0.range(..depth).copied().collect()
+    named.below(depth)
+}
+
+/// The same for the item and the clauses of a comprehension.
+pub(super) fn named_locals(item: &Expr, clauses: &[Clause], depth: usize) -> Vec<usize> {
+    let mut named = Named::default();
+    named.comprehension(item, clauses);
+    named.below(depth)
 }
 
 #[derive(Default)]
-struct Named(BTreeSet<usize>);
+struct Named {
+    places: BTreeSet<usize>,
+    may_be_any: bool,
+}
 
 impl Named {
+    fn below(&self, depth: usize) -> Vec<usize> {
+        (0..depth).filter(|place| self.may_be_any || self.places.contains(place)).collect()
+    }
+
+    fn comprehension(&mut self, item: &Expr, clauses: &[Clause]) {
+        let parts = clauses.iter().filter_map(|clause| match clause {
+            Clause::For(Binder { list: part, .. }) | Clause::If(part) | Clause::While(part) => Some(part),
+            Clause::EachPosition(_) | Clause::EachOption(_) => None,
+        });
+        self.all(parts.chain([item]));
+    }
+
     fn block(&mut self, statements: &[Statement]) {
         statements.iter().for_each(|statement| deeper(|| self.statement(statement)));
     }
@@ -49,22 +71,17 @@ impl Named {
 
     fn expr(&mut self, expr: &Expr) {
         match &expr.kind {
-            &ExprKind::Local(place) => drop(self.0.insert(place)),
-            // A rule cannot use `with`, so its body is never evaluated here.
-            ExprKind::Literal(_) | ExprKind::Param(_) | ExprKind::AsImplied(_) | ExprKind::With(_) => {}
+            &ExprKind::Local(place) => drop(self.places.insert(place)),
+            ExprKind::Literal(_) | ExprKind::Param(_) | ExprKind::AsImplied(_) => {}
+            // Its body may not be resolved yet.
+            ExprKind::With(_) => self.may_be_any = true,
             ExprKind::Call(_, parts)
             | ExprKind::Slot(_, parts)
             | ExprKind::Builtin(_, parts)
             | ExprKind::List(parts)
             | ExprKind::And(parts)
             | ExprKind::Or(parts) => self.all(parts),
-            ExprKind::Comprehension(item, clauses) => {
-                let parts = clauses.iter().filter_map(|clause| match clause {
-                    Clause::For(Binder { list: part, .. }) | Clause::If(part) | Clause::While(part) => Some(part),
-                    Clause::EachPosition(_) | Clause::EachOption(_) => None,
-                });
-                self.all(parts.chain([&**item]));
-            }
+            ExprKind::Comprehension(item, clauses) => self.comprehension(item, clauses),
             ExprKind::Index(one, more) | ExprKind::Let(more, one) => self.all(more.iter().chain([&**one])),
             ExprKind::Negate(operand) | ExprKind::Not(operand) => self.all([&**operand]),
             ExprKind::Arithmetic(first, rest) => self.all(rest.iter().map(|(_, operand)| operand).chain([&**first])),

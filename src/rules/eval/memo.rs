@@ -1,15 +1,20 @@
 //! Remembering the results of calls.
 
+use std::sync::Arc;
+
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::unknown::Val;
 use crate::ground::Term;
 use crate::rules::builtin::Builtin;
+use crate::rules::state::Domain;
 use crate::rules::value::Value;
 
 /// Arguments any longer cost more to look up than most calls do to repeat.
 const LONGEST_ARGUMENT: usize = 64;
+/// An argument's domain is looked for among those of so many slots.
+const DOMAINS_SEARCHED: usize = 1024;
 /// A table is emptied once it holds about this many values.
 const CAPACITY: usize = 2_000_000;
 
@@ -59,16 +64,47 @@ pub(super) enum Callee {
 }
 
 #[derive(PartialEq, Eq, Hash)]
-pub(super) struct MemoKey(Callee, SmallVec<[Value; 2]>);
+pub(super) struct MemoKey(Callee, SmallVec<[Argument; 2]>);
+
+#[derive(PartialEq, Eq, Hash)]
+enum Argument {
+    Known(Value),
+    Condition(Term),
+    Number(Term, u32),
+    /// With the address of the domain, which is one of the state's.
+    Coded(Term, usize),
+}
 
 impl MemoKey {
     /// `None` unless the arguments are known and short.
     pub fn new(callee: Callee, arguments: &[Val]) -> Option<Self> {
-        let short = |argument: &Val| match argument.known()? {
-            Value::List(list) if list.weight() > LONGEST_ARGUMENT => None,
-            value => Some(value.clone()),
+        Self::open(callee, arguments, &[]).filter(Self::is_known)
+    }
+
+    /// The same, but an argument may also be a single term. Such a key means something to one evaluator only.
+    pub fn open(callee: Callee, arguments: &[Val], domains: &[Arc<Domain>]) -> Option<Self> {
+        let short = |argument: &Val| match argument {
+            Val::Known(Value::List(list)) if list.weight() > LONGEST_ARGUMENT => None,
+            Val::Known(value) => Some(Argument::Known(value.clone())),
+            &Val::Condition(holds) => Some(Argument::Condition(holds)),
+            Val::Number(number) => Some(Argument::Number(number.term, number.shift)),
+            // Any other domain could be freed, and its address used again.
+            Val::Coded(code, domain)
+                if domains.iter().take(DOMAINS_SEARCHED).any(|known| Arc::ptr_eq(known, domain)) =>
+            {
+                Some(Argument::Coded(*code, Arc::as_ptr(domain).addr()))
+            }
+            _ => None,
         };
         Some(Self(callee, arguments.iter().map(short).collect::<Option<_>>()?))
+    }
+
+    pub fn is_known(&self) -> bool {
+        self.1.iter().all(|argument| matches!(argument, Argument::Known(_)))
+    }
+
+    fn footprint(&self) -> usize {
+        self.1.iter().map(|argument| if let Argument::Known(value) = argument { value.footprint() } else { 1 }).sum()
     }
 }
 
@@ -92,7 +128,7 @@ impl<T: Clone> Memo<T> {
         if self.load > CAPACITY {
             self.clear();
         }
-        self.load += 4 + footprint + call.1.iter().map(Value::footprint).sum::<usize>();
+        self.load += 4 + footprint + call.footprint();
         self.results.insert(call, result);
     }
 

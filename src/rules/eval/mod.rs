@@ -24,7 +24,6 @@ mod turn;
 mod unknown;
 
 use std::rc::Rc;
-use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
@@ -37,6 +36,7 @@ use self::memo::{Parts, Reading, Reads};
 use self::moves::Candidate;
 use self::path::Path;
 pub(crate) use self::playbook::Playbook;
+use self::query::Tallying;
 pub(crate) use self::query::{evaluate, witness};
 use self::staged::Supposition;
 #[cfg(test)]
@@ -49,7 +49,7 @@ use super::oracle::Oracle;
 use super::value::Value;
 use super::{Rules, limits};
 use crate::error::{Error, Result};
-use crate::ground::{Answer, Ground, Position, StageId, Term, Terms};
+use crate::ground::{Position, StageId, Term, Terms};
 use crate::lock::locked;
 use crate::source::Span;
 
@@ -74,13 +74,13 @@ pub(super) struct Evaluator<'a> {
     constants: Memo<Value>,
     /// Results that depend on the solvers, but on no one position.
     answered: Memo<Value>,
-    /// The solvers' results that terms read, each through a slot after the game's own.
-    answers: Vec<Answer>,
     /// The position that settled the latest fold over each position.
     witness: Option<Position>,
     inquiry: Option<Inquiry>,
-    /// The ground rules, while a query is being ground on top of their terms.
-    ground: Option<Arc<Ground>>,
+    /// Present while a query over each position is being ground.
+    tallying: Option<Box<Tallying>>,
+    /// Whether an argument of some ground move depends on the position.
+    has_open_arguments: bool,
     /// Present while moves may be cut into stages.
     stager: Option<Box<Stager>>,
     steps: u64,
@@ -169,10 +169,10 @@ impl<'a> Evaluator<'a> {
             parts_read: Parts::default(),
             constants: locked(&rules.memos).pop().unwrap_or_default(),
             answered: Memo::default(),
-            answers: Vec::new(),
             witness: None,
             inquiry: None,
-            ground: None,
+            tallying: None,
+            has_open_arguments: false,
             stager: None,
             steps: 0,
             next_look: STRIDE,

@@ -49,7 +49,7 @@ impl<'a> Evaluator<'a> {
             return Ok(self.supposed(supposition));
         }
         // Without end rules the ground moves answer this, since `prefer` never removes the last of them.
-        if self.is_grounding() && self.ground.is_some() && self.rules.program().ends.is_empty() {
+        if self.is_grounding() && self.tallying.is_some() && self.rules.program().ends.is_empty() {
             self.reads = Reads::Position;
             return self.ground_query(Query::Ended).and_then(|ended| self.truth(&ended, ""));
         }

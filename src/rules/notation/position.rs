@@ -92,27 +92,33 @@ impl Rules {
     }
 
     pub fn notation(&self, position: &Position) -> String {
-        let field = |field: &Field| {
+        let mut text = String::new();
+        self.write_notation(position, &mut text);
+        text
+    }
+
+    /// Appends the notation to a text.
+    pub fn write_notation(&self, position: &Position, text: &mut String) {
+        let is_short = self.goes_without_saying(position);
+        let mut gap = "";
+        for field in self.written_fields().filter(|field| !(is_short && field.is_implied)) {
             let style = self.style(field);
             let mut slots = field.slots.clone();
-            let row = |&length: &usize| {
-                let values = slots.by_ref().take(length).map(|slot| self.slot_value(position, slot));
-                if style.compact {
-                    values.filter_map(glyph).collect()
-                } else {
-                    values.map(spelling).collect::<Vec<_>>().join(",")
+            for &length in &style.rows {
+                text.push_str(gap);
+                for (place, slot) in slots.by_ref().take(length).enumerate() {
+                    let value = self.slot_value(position, slot);
+                    if style.compact {
+                        text.extend(glyph(value));
+                    } else {
+                        text.extend([if place > 0 { "," } else { "" }, &spelling(value)]);
+                    }
                 }
-            };
-            style.rows.iter().map(row).collect::<Vec<String>>().join("/")
-        };
-        let mover = self.mover(position).map(|name| name.to_string());
-        let is_short = self.goes_without_saying(position);
-        self.written_fields()
-            .filter(|field| !(is_short && field.is_implied))
-            .map(field)
-            .chain(mover)
-            .collect::<Vec<_>>()
-            .join(" ")
+                gap = "/";
+            }
+            gap = " ";
+        }
+        text.extend(self.mover(position).into_iter().flat_map(|name| [gap, name.as_str()]));
     }
 
     /// Errors point into `at` if its text holds the notation. It does not look at the invariants.

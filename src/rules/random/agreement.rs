@@ -128,3 +128,44 @@ fn on_every_bundled_game_and_variant() {
         }
     }
 }
+
+/// Long lists become look-ups, unless a comparison with one of their items can fail.
+#[test]
+fn on_long_lists() {
+    let state = r#"players impartial pieces P board grid(4, 3) state n: -2..13 = 0 state at: [empty] + sites = empty
+        state word[1..2]: ["-", "a", "b", "c"] = "-"
+        let so_far = [word[i] for i in 1..2 if word[i] != "-"]
+        let words = [characters(w) for w in ["", "a", "ab", "abc", "b", "bb", "ca", "cab", "cc", "ba", "ccc"]]
+        let squares = [k * k % 11 for k in 0..11]"#;
+    for condition in [
+        "n in squares",
+        "2 * n - 3 not in squares + [1/2]",
+        "n / 2 in squares",
+        "n in squares + [P]",
+        "n in squares + [true]",
+        "at in [s for s in sites if s != @b2]",
+        "at in sites + [empty]",
+        "at in slice(sites, 1, 10) + [3]",
+        "(if n > 4 then at else n) in slice(sites, 2, 9)",
+        "squares[n] > 3",
+        "sites[n] == at",
+        "sites[n / 2] in neighbours(@b2)",
+        "[k % 3 == 1 for k in 0..11][n]",
+        "(sites + [empty, 3])[n] == at",
+        "so_far in words",
+        r#"so_far + ["c"] in words"#,
+        r#"["c"] + so_far in words"#,
+        "so_far + [n] in words",
+        "so_far + [P] in words",
+        "so_far in words + [[1]]",
+        "so_far in words + [3]",
+        "[n, at] in [[k, s] for k in 0..2 for s in neighbours(@b2)]",
+    ] {
+        let text = format!("{state} move mark {{ require {condition}; n = 1 }}");
+        let rules = load(&text);
+        let ground = ground(&rules, &text);
+        for position in assignments(&rules, 400, &mut Rng::with_seed(0)) {
+            compare(&rules, &ground, &position, &text);
+        }
+    }
+}

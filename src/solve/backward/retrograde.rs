@@ -85,11 +85,17 @@ impl<'a> Labeller<'a> {
         }
         let parents = inverse.map_or_else(|| analysis.reverse(edges), |inverse| Ok(Parents::Unmoves(inverse)))?;
         let mut highest = 0;
+        let mut lone = self.sweeper(&[]);
         while let Some((grade, due)) = agenda.0.pop_first() {
             highest = grade;
             let entry = 1 + analysis.key_words;
             let count = due.len() / (1 + analysis.key_words);
             let searched = if inverse.is_some() && count > len / 256 { &[layer][..] } else { &[] };
+            // A long, thin game has as many grades as positions, and so cannot afford to set threads up for each.
+            if count <= space.machine.batch {
+                analysis.tell(&parents, grade, &due, &mut lone, &mut agenda)?;
+                continue;
+            }
             let state = || (self.sweeper(searched), Agenda::default());
             let threads = in_parallel(space.tasks(layer, count, searched), state, |(sweeper, next), part| {
                 analysis.tell(&parents, grade, &due[part.start * entry..part.end * entry], sweeper, next)

@@ -141,7 +141,7 @@ impl Scheme {
                 classes.raise(class, size);
             }
         }
-        let stored = likely.total();
+        let stored = likely.total().min(machine.layout.assignments());
         let shape = cost::Shape { stored, widest: likely.widest_layer(), is_layered };
         let least = cost::Shape { stored: vouched.total(), widest: vouched.widest_layer(), ..shape };
         Ok(Estimate {

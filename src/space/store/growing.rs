@@ -217,6 +217,17 @@ impl Outbox {
         Ok(())
     }
 
+    /// Delivers all that waits, and replaces `new` by the keys that have been new to the set, if they were wanted.
+    pub fn deliver(&mut self, new: &mut Vec<u64>) -> Result<()> {
+        for (shard, keys) in self.waiting.iter_mut().enumerate().filter(|(_, keys)| !keys.is_empty()) {
+            self.set.add(shard, keys, self.fresh.as_mut())?;
+            keys.clear();
+        }
+        new.clear();
+        self.fresh.iter_mut().for_each(|fresh| new.append(fresh));
+        Ok(())
+    }
+
     /// Delivers what is left in the outboxes of one set, and returns the new keys if they were wanted.
     pub fn finish(mut outboxes: Vec<Self>) -> Result<Vec<Vec<u64>>> {
         let Some(set) = outboxes.first().map(|outbox| Arc::clone(&outbox.set)) else { return Ok(Vec::new()) };

@@ -15,9 +15,9 @@ use crate::ground::Position;
 use crate::space::lines::Key;
 use crate::space::ranking::{self, Ranking};
 
-/// How many positions are met in all before the search gives up, and how many for any one target.
+/// The search gives up once it has met so many positions in all, or so many since it last came nearer to its target.
 const PATIENCE: usize = 400_000;
-const PATIENCE_A_TARGET: usize = 200_000;
+const PATIENCE_A_STEP: usize = 40_000;
 /// So many of the nearest positions are expanded together.
 const BEAM: usize = 64;
 
@@ -52,15 +52,21 @@ impl<'a> Recurrence<'a> {
         let target = layout.key(target);
         let mut ranks = Vec::new();
         self.ranking.rank(*kernels, layout, &target, &mut ranks);
-        let most = PATIENCE.min(self.met.len() + PATIENCE_A_TARGET);
-        if ranks[0] > self.highest_rank || self.met.len() >= most {
+        if ranks[0] > self.highest_rank || self.met.len() >= PATIENCE {
             return Ok(self.met.contains_key(&target[..]));
         }
         let waiting = self.met.iter().enumerate().filter(|(_, (_, is_expanded))| !**is_expanded);
         let mut nearest: BinaryHeap<_> =
             waiting.map(|(i, (key, _))| Reverse((self.distance(key, &target), i))).collect();
         let mut expansion = Expansion::default();
-        while !self.met.contains_key(&target[..]) && !nearest.is_empty() && self.met.len() < most {
+        let (mut least, mut most) = (u32::MAX, PATIENCE);
+        while let Some(&Reverse((distance, _))) = nearest.peek()
+            && !self.met.contains_key(&target[..])
+            && self.met.len() < most
+        {
+            if distance < least {
+                (least, most) = (distance, PATIENCE.min(self.met.len() + PATIENCE_A_STEP));
+            }
             self.budget.check()?;
             let mut keys = Vec::new();
             for Reverse((_, place)) in std::iter::from_fn(|| nearest.pop()).take(BEAM.min(*batch)) {

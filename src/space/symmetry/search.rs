@@ -21,10 +21,9 @@ const MAX_ORDER: usize = 512;
 const MAX_IMAGE_BITS: usize = 1 << 17;
 /// A game on a larger board is either trivial or far too large for symmetry to help.
 const MAX_SITES: u32 = 1024;
-/// A swap that changes less of the sample than this would cost more time than it saved.
-const LEAST_MOVED: f64 = 0.125;
 /// With more starts than this, play is not searched for their images.
 const FEW_STARTS: usize = 4;
+const SMALL_GROUP: usize = 16;
 
 /// A group that grows by one generator at a time.
 struct Finder<'a> {
@@ -64,7 +63,7 @@ pub(super) fn of_play(
     let set: FxHashSet<&Position> = listed.iter().collect();
     let mut recurrence = None;
     let mut is_promising = |element: &Element, is_swap: bool| {
-        if is_swap && trial.share_moved(element) < LEAST_MOVED || !trial.passes(element)? {
+        if is_swap && trial.is_idle(element) || !trial.passes(element)? {
             return Ok(false);
         }
         for image in listed.iter().map(|start| element.apply(start)).filter(|image| !set.contains(image)) {
@@ -126,7 +125,7 @@ impl<'a> Finder<'a> {
             }
             self.prover.logic.effort += slots / 4;
             let Some(element) = self.inducer.induce(&relabelling) else { continue };
-            if self.group.contains(&element) || self.refuted.contains(&element) {
+            if self.group.contains(&element) || self.is_refuted(&element) {
                 continue;
             }
             self.prover.logic.effort += if self.prover.logic.has_solver() { 1000 + 16 * slots } else { 0 };
@@ -147,6 +146,12 @@ impl<'a> Finder<'a> {
             }
         }
         Ok(())
+    }
+
+    /// An element fails if its product with a symmetry does. That is worth looking for only in a small group.
+    fn is_refuted(&self, element: &Element) -> bool {
+        let mut symmetries = self.group.iter().take(if self.prover.logic.has_solver() { SMALL_GROUP } else { 1 });
+        !self.refuted.is_empty() && symmetries.any(|symmetry| self.refuted.contains(&symmetry.then(element)))
     }
 
     /// A proof that rests on what is unique holds at the images of positions only if the same is unique there.

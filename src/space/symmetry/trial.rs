@@ -9,7 +9,6 @@ use crate::ground::Position;
 
 const WALKS: usize = 8;
 const WALK_LENGTH: usize = 40;
-const SAMPLE: usize = 48;
 /// The children of only so many positions are compared.
 const CLOSELY_COMPARED: usize = 6;
 
@@ -45,7 +44,7 @@ impl<'a> Trial<'a> {
             keys = picked.concat();
             met.extend(&keys);
         }
-        let mut sample = random.choose_multiple(met.chunks_exact(words), SAMPLE.min(machine.batch));
+        let mut sample = random.choose_multiple(met.chunks_exact(words), machine.tuning.trial.min(machine.batch));
         random.shuffle(&mut sample);
         let positions: Vec<Position> = sample.into_iter().map(|key| machine.layout.position(key)).collect();
         let mut trial = Self { machine, positions: Vec::new(), findings: Vec::new(), expansion };
@@ -54,9 +53,9 @@ impl<'a> Trial<'a> {
         Ok(trial)
     }
 
-    /// The part of the sample that the element changes.
-    pub fn share_moved(&self, element: &Element) -> f64 {
-        self.positions.iter().filter(|&at| element.apply(at) != *at).count() as f64 / self.positions.len().max(1) as f64
+    /// Whether the element changes so little of the sample that it would cost more time than it saved.
+    pub fn is_idle(&self, element: &Element) -> bool {
+        8 * self.positions.iter().filter(|&at| element.apply(at) != *at).count() < self.positions.len()
     }
 
     pub fn passes(&mut self, element: &Element) -> Result<bool> {

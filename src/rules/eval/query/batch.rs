@@ -1,18 +1,46 @@
 //! Folding over each position in batches, by grounding the filter and the item.
 
+use rustc_hash::FxHashMap;
+
+use super::options::FoldKey;
 use crate::cgt::Dyadic;
 use crate::error::{ErrorKind, Result};
-use crate::ground::{Answer, GroundQuery, Probe, SlotId, Term};
+use crate::ground::{Answer, Compilable, GroundQuery, Probe, SlotId, Source, Term};
 use crate::rules::builtin::{Fold, Query};
 use crate::rules::eval::fold::nothing_to_compare;
 use crate::rules::eval::unknown::{Number, Val, too_open};
 use crate::rules::eval::{Evaluator, Scene};
 use crate::rules::expr::{Clause, Expr};
 use crate::rules::name::Name;
+use crate::rules::oracle::Oracle;
 use crate::rules::state::Domain;
 use crate::rules::value::Value;
+use crate::rules::{Rules, limits};
 
-impl Evaluator<'_> {
+/// What a query reads beside the position.
+pub(in crate::rules::eval) struct Tallying {
+    pub(super) rules: Compilable,
+    /// Each has a slot after the game's own.
+    sources: Vec<Source>,
+    pub(super) folds: FxHashMap<FoldKey, (Term, i64, u32)>,
+}
+
+impl<'a> Evaluator<'a> {
+    /// One that grounds a query on top of the terms of flat rules.
+    pub(super) fn for_tally(rules: &'a Rules, oracle: Option<&'a dyn Oracle>, ground: Compilable) -> Self {
+        let mut evaluator = Self::grounding(rules, oracle);
+        if let Some(ground) = ground.flat() {
+            evaluator.terms = ground.terms.clone();
+        }
+        evaluator.tallying =
+            Some(Box::new(Tallying { rules: ground, sources: Vec::new(), folds: FxHashMap::default() }));
+        evaluator
+    }
+
+    pub(super) fn tallying(&mut self) -> Result<&mut Tallying> {
+        self.tallying.as_deref_mut().ok_or_else(|| too_open("a query needs a known position"))
+    }
+
     /// `None` leaves the fold to be done one position at a time.
     pub(in crate::rules::eval) fn tallied(
         &mut self,
@@ -24,10 +52,9 @@ impl Evaluator<'_> {
         if !filters.iter().all(|clause| matches!(clause, Clause::If(_))) {
             return Ok(None);
         }
-        let Some(ground) = oracle.ground()? else { return Ok(None) };
-        let mut grounder = Self::new(self.rules, self.oracle);
+        let Some(rules) = oracle.compilable()? else { return Ok(None) };
+        let mut grounder = Self::for_tally(self.rules, self.oracle, rules);
         grounder.locals = self.known_locals()?;
-        (grounder.terms, grounder.ground) = (ground.terms.clone(), Some(ground));
         let (query, shift) = match grounder.probes(function, item, filters) {
             Ok(ground) => ground,
             Err(error) if error.kind() == ErrorKind::Interrupted => return Err(error),
@@ -54,7 +81,7 @@ impl Evaluator<'_> {
     }
 
     /// The query, and the shift of the units in which its values are counted.
-    fn probes(&mut self, function: Fold, item: &Expr, filters: &[Clause]) -> Result<(GroundQuery, u32)> {
+    pub(super) fn probes(&mut self, function: Fold, item: &Expr, filters: &[Clause]) -> Result<(GroundQuery, u32)> {
         let mut sides = Vec::new();
         for mover in 0..self.rules.program().play.movers() {
             self.scene = Scene::unknown(mover);
@@ -76,7 +103,8 @@ impl Evaluator<'_> {
         let shift = sides.iter().map(|(_, value, _)| value.shift).max().unwrap_or(0);
         let probe = |(filter, value, fault)| Probe { filter, value: self.scaled(value, shift), fault };
         let sides = sides.into_iter().map(probe).collect();
-        Ok((GroundQuery { terms: self.take_terms()?, answers: self.answers.clone(), sides }, shift))
+        let sources = std::mem::take(&mut self.tallying()?.sources);
+        Ok((GroundQuery { terms: self.take_terms()?, sources, sides }, shift))
     }
 
     /// A query about an unknown position. It is one of the game's, so the rules meet no fault there.
@@ -84,17 +112,22 @@ impl Evaluator<'_> {
         match query {
             Query::Outcome => {
                 let outcomes = [Name::WON, Name::LOST, Name::DRAWN].into_iter().map(Value::Symbol).collect();
-                Ok(Val::Coded(self.answer(Answer::Outcome), Domain::new(&outcomes)))
+                Ok(Val::Coded(self.answer(Answer::Outcome)?, Domain::new(&outcomes)))
             }
-            Query::Solvable => Ok(Val::Condition(self.answer(Answer::Solvable))),
+            Query::Solvable => Ok(Val::Condition(self.answer(Answer::Solvable)?)),
             Query::Distance | Query::Depth => {
-                let code = self.answer(if query == Query::Depth { Answer::Depth } else { Answer::Distance });
+                let code = self.answer(if query == Query::Depth { Answer::Depth } else { Answer::Distance })?;
                 let none = self.terms.zero(code);
                 let moves = self.terms.linear(-1, [(code, 1)]);
                 self.select(none, Val::Known(Value::NONE), self.integer(moves))
             }
             Query::Options | Query::Ended => {
-                let ground = self.ground.clone().ok_or_else(|| too_open("the rules are not ground"))?;
+                let Compilable::Flat(ground) = self.tallying()?.rules.clone() else {
+                    let count =
+                        self.source(|it| matches!(it, Source::Options), Source::Options, limits::MOVES as u32 + 1)?;
+                    let ended = self.terms.zero(count);
+                    return Ok(if query == Query::Options { self.integer(count) } else { Val::condition(ended) });
+                };
                 let side = &ground.sides[usize::from(self.scene.draft.mover)];
                 let over = self.terms.any(side.ends.iter().map(|end| end.when));
                 let guards = side.moves.iter().map(|rule| rule.guard);
@@ -111,12 +144,22 @@ impl Evaluator<'_> {
         }
     }
 
-    fn answer(&mut self, answer: Answer) -> Term {
-        let place = self.answers.iter().position(|&earlier| earlier == answer).unwrap_or_else(|| {
-            self.terms.add_slot(answer.domain_size());
-            self.answers.push(answer);
-            self.answers.len() - 1
-        });
-        self.terms.slot(SlotId((self.rules.domains.len() + place) as u32))
+    fn answer(&mut self, answer: Answer) -> Result<Term> {
+        let is_it = |source: &Source| matches!(source, &Source::Answer(read) if read == answer);
+        self.source(is_it, Source::Answer(answer), answer.domain_size())
+    }
+
+    /// The code in the slot of a source, which is added unless it is there.
+    fn source(&mut self, is_it: impl Fn(&Source) -> bool, source: Source, size: u32) -> Result<Term> {
+        match self.tallying()?.sources.iter().position(is_it) {
+            Some(place) => Ok(self.terms.slot(SlotId((self.rules.domains.len() + place) as u32))),
+            None => self.add_source(source, size),
+        }
+    }
+
+    pub(super) fn add_source(&mut self, source: Source, size: u32) -> Result<Term> {
+        self.tallying()?.sources.push(source);
+        let slot = self.terms.add_slot(size);
+        Ok(self.terms.slot(slot))
     }
 }

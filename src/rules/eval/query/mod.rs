@@ -3,6 +3,7 @@
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
+pub(super) use self::batch::Tallying;
 use super::memo::{Callee, MemoKey, Reads};
 use super::unknown::Val;
 use super::{Evaluator, Scene};
@@ -15,6 +16,7 @@ use crate::rules::value::Value;
 use crate::source::Span;
 
 mod batch;
+mod options;
 
 type Visit<'v, 'a> = dyn FnMut(&mut Evaluator<'a>) -> Result<ControlFlow<()>> + 'v;
 

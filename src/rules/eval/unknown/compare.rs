@@ -123,6 +123,11 @@ impl Evaluator<'_> {
                 return Ok(compare::find(items, wanted)?.is_some().into());
             }
             (Val::Known(other), Val::Known(_)) => return Err(expected(NEEDS, other)),
+            (Val::Known(Value::List(items)), _) => {
+                if let Some(holds) = self.look_for(items, wanted)? {
+                    return Ok(holds);
+                }
+            }
             (Val::List(items, _), &Val::Known(Value::Site(site)))
                 if items.iter().all(|(_, item)| matches!(item, Val::Known(Value::Site(_)))) =>
             {

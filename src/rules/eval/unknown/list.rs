@@ -158,7 +158,10 @@ impl Evaluator<'_> {
             let fails = self.terms.not(holds);
             self.fault_if(fails);
         }
-        self.item_at(&items, place)
+        match &items {
+            Items::Known(list) => self.look_up(list, place)?.map_or_else(|| self.item_at(&items, place), Ok),
+            _ => self.item_at(&items, place),
+        }
     }
 
     /// It means nothing where there is no such item.

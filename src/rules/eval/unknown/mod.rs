@@ -7,6 +7,7 @@ mod cases;
 mod compare;
 mod functions;
 mod list;
+mod look_up;
 mod number;
 mod slot;
 

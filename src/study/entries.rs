@@ -1,0 +1,128 @@
+//! The entries of a tablebase, worked out in batches and passed on in order.
+
+use std::borrow::Cow;
+use std::cmp::Reverse;
+use std::sync::{Arc, OnceLock};
+
+use rayon::prelude::*;
+
+use super::tablebase::Tablebase;
+use crate::backend::{Expansion, LANES};
+use crate::cgt::{Dyadic, Grundy};
+use crate::error::Result;
+use crate::ground::Position;
+use crate::rules::Call;
+use crate::solve::{Outcome, Verdict};
+use crate::space::{Batch, Place};
+
+/// How many positions a thread takes at a time, and how many such pages are held at once.
+const PAGE: usize = 4 * LANES;
+const PAGES: usize = 64;
+
+/// All that is known about one position.
+pub(crate) struct Entry<'a> {
+    pub position: Position,
+    pub verdict: Verdict,
+    /// None where play is over, or a puzzle is solved or cannot be.
+    pub best: Option<Cow<'a, str>>,
+    pub margin: Option<Dyadic>,
+    pub grundy: Option<Grundy>,
+}
+
+struct Lister<'a> {
+    table: &'a Tablebase,
+    /// For each mover, the ground move of each rank, once the evaluator has named it. Empty if names may vary.
+    names: [Vec<OnceLock<Arc<Call>>>; 2],
+}
+
+/// Of two moves the greater is better: by margin, pace, verdict and then the order of the rules.
+type Merit = (Option<Dyadic>, Reverse<u32>, i64, Reverse<u32>);
+
+impl Tablebase {
+    /// Passes on the entries in order, a page at a time, each page as `show` writes it.
+    pub fn stream(
+        &self,
+        show: impl Fn(&[Entry]) -> Vec<u8> + Sync,
+        mut take: impl FnMut(&[u8]) -> Result<()>,
+    ) -> Result<()> {
+        let space = self.space();
+        let words = space.machine.layout.words;
+        // Worked out here, or every thread would set about it.
+        self.grundy(self.game.start())?;
+        let named = space.machine.rules().filter(|rules| rules.heads().has_fixed_arguments);
+        let names = [(); 2].map(|()| vec![OnceLock::new(); named.map_or(0, |rules| rules.moves() as usize)]);
+        let lister = Lister { table: self, names };
+        let keys = space.keys_in_order()?;
+        let phase = space.budget.phase("writing positions", Some(space.positions()));
+        for (first, keys) in (0..).step_by(PAGES * PAGE).zip(keys.chunks(PAGES * PAGE * words)) {
+            let pages = keys.par_chunks(PAGE * words).enumerate();
+            let pages = pages.map_init(Default::default, |(expansion, batch), (page, keys)| {
+                let mut entries = Vec::with_capacity(PAGE);
+                for keys in keys.chunks(space.machine.batch * words) {
+                    lister.add_entries(first + page * PAGE + entries.len(), keys, expansion, batch, &mut entries)?;
+                }
+                Ok(show(&entries))
+            });
+            pages.collect::<Result<Vec<_>>>()?.iter().try_for_each(|page| take(page))?;
+            phase.advance((keys.len() / words) as u64);
+        }
+        Ok(())
+    }
+}
+
+impl Lister<'_> {
+    /// `first` is the place of the first key among all the positions.
+    fn add_entries<'n>(
+        &'n self,
+        first: usize,
+        keys: &[u64],
+        expansion: &mut Expansion,
+        batch: &mut Batch,
+        entries: &mut Vec<Entry<'n>>,
+    ) -> Result<()> {
+        let (table, space) = (self.table, self.table.space());
+        let (outcomes, margins) = (table.outcomes(), table.margins());
+        let layout = &space.machine.layout;
+        space.budget.check()?;
+        let places = space.places(keys, batch);
+        let verdicts: Vec<Verdict> = places.iter().map(|&place| outcomes.at(place)).collect();
+        space.machine.expand_ranked(keys, expansion)?;
+        let mut best: Vec<Option<Merit>> = vec![None; places.len()];
+        let moves = expansion.links.iter().zip(expansion.ranks());
+        for ((link, &rank), child) in moves.clone().zip::<Vec<Place>>(space.places(&expansion.children, batch)) {
+            let margin = margins.map(|margins| margins.margin_at(child)).map(|it| if link.again() { it } else { -&it });
+            // Whoever is to gain has to bring the end nearer, since endless play scores nothing.
+            let hurries = margins.filter(|_| verdicts[link.parent()].outcome() == Outcome::Won);
+            let pace = hurries.map_or(0, |margins| margins.pace_at(child));
+            let merit = Some((margin, Reverse(pace), outcomes.at(child).before(link.again()).merit(), Reverse(rank)));
+            if merit > best[link.parent()] {
+                best[link.parent()] = merit;
+            }
+        }
+        for (lane, (key, verdict)) in keys.chunks_exact(layout.words).zip(verdicts).enumerate() {
+            let position = layout.position(key);
+            let is_settled = verdict.distance().map_or(table.game.is_puzzle(), |distance| distance == 0);
+            let name = |&(.., Reverse(rank)): &Merit| {
+                let earlier = || moves.clone().filter(|&(link, &other)| link.parent() == lane && other < rank).count();
+                self.name(&position, rank, earlier)
+            };
+            let best = best[lane].as_ref().filter(|_| !is_settled).map(name).transpose()?;
+            let margin = margins.map(|margins| margins.margin_at(places[lane]));
+            entries.push(Entry { verdict, best, margin, grundy: table.grundy_in_order(first + lane), position });
+        }
+        Ok(())
+    }
+
+    /// `earlier` counts the legal moves that come before the one of this rank.
+    fn name(&self, from: &Position, rank: u32, earlier: impl Fn() -> usize) -> Result<Cow<'_, str>> {
+        let kept = self.names[usize::from(from.mover)].get(rank as usize);
+        if let Some(call) = kept.and_then(OnceLock::get) {
+            return Ok(call.text().into());
+        }
+        let call = self.table.game.options(from)?.swap_remove(earlier()).call;
+        Ok(match kept {
+            Some(kept) => kept.get_or_init(|| call).text().into(),
+            None => call.text().to_owned().into(),
+        })
+    }
+}
