@@ -7,10 +7,12 @@ use super::expansion::{Expansion, Link};
 use super::kernels::Kernels;
 use super::layout::Layout;
 use crate::error::Result;
-use crate::ground::{GroundMove, Play, Side, Term, Terms};
+use crate::ground::{GroundMove, Node, Play, Side, Term, Terms};
 
 /// Picking this many bits out of registers one by one costs about as much as a transposition.
 const BITS_A_TRANSPOSITION: usize = 400;
+/// In bits. Narrower slots are many, and are quicker to compute all together than to reset one by one.
+const WIDE_SLOT: usize = 4;
 
 pub(super) struct CompiledSide {
     pub tape: Tape,
@@ -41,13 +43,16 @@ pub(super) struct Workbench<'a> {
     outputs: Vec<Wire>,
 }
 
-/// A child is the exclusive or of a constant, bits kept or copied from its parent, and bits that the tape computes.
+/// Most of a child is the exclusive or of a constant, bits kept or copied from its parent, and bits that the tape computes.
 pub(super) struct CompiledMove {
     pub guard: usize,
     again: Again,
     /// For each word.
     kept: Vec<u64>,
     constant: Vec<u64>,
+    /// What is added to counters. No carry leaves a slot that stays in its domain.
+    added: Vec<u64>,
+    resets: Vec<Reset>,
     copied: Vec<Copied>,
     /// Outputs, each with the bit of the child that it gives, in order of bits.
     computed: Vec<(usize, usize)>,
@@ -56,6 +61,14 @@ pub(super) struct CompiledMove {
 enum Again {
     Fixed(bool),
     Output(usize),
+}
+
+/// A wide slot that is given a fixed code where an output holds, as when a piece is taken.
+struct Reset {
+    when: usize,
+    word: usize,
+    mask: u64,
+    code: u64,
 }
 
 /// Bits that go from one word to another by the same rotation.
@@ -184,6 +197,8 @@ impl CompiledMove {
             },
             kept: vec![u64::MAX; layout.words],
             constant: vec![0; layout.words],
+            added: vec![0; layout.words],
+            resets: Vec::new(),
             copied: Vec::new(),
             computed: Vec::new(),
         };
@@ -192,8 +207,26 @@ impl CompiledMove {
             bits.push((0, lowering.circuit.xor(Wire::input(0), !again)));
         }
         for &(slot, code) in ground.effects.iter().rev() {
-            let code = lowering.number(code)?;
-            bits.extend(layout.field(slot).enumerate().map(|(i, bit)| (bit, code.bit(i))));
+            let field = layout.field(slot);
+            let (word, shift) = (field.start / 64, field.start % 64);
+            let terms = lowering.terms();
+            let is_old = |term: Term| *terms.node(term) == Node::Slot(slot) && shift + field.len() <= 64;
+            match *terms.node(code) {
+                Node::Sum(amount, ref parts) if matches!(parts[..], [(old, 1)] if is_old(old)) => {
+                    compiled.added[word] = compiled.added[word].wrapping_add((amount as u64) << shift);
+                }
+                Node::If(when, then, old)
+                    if field.len() >= WIDE_SLOT && is_old(old) && terms.as_constant(then).is_some() =>
+                {
+                    let mask = ((1 << field.len()) - 1) << shift;
+                    let code = (terms.bounds(then).low as u64) << shift & mask;
+                    compiled.resets.push(Reset { when: output(lowering.condition(when)?), word, mask, code });
+                }
+                _ => {
+                    let code = lowering.number(code)?;
+                    bits.extend(field.enumerate().map(|(i, bit)| (bit, code.bit(i))));
+                }
+            }
         }
         bits.sort_unstable();
         for (bit, wire) in bits {
@@ -235,6 +268,14 @@ impl CompiledMove {
         children.resize((first + count) * words, 0);
         let (links, children) = (&mut links[first..], &mut children[first * words..]);
         self.make_children(ran.keys, words, legal, links, children);
+        for &Reset { when, word, mask, code } in &self.resets {
+            let lanes = ran.output(when) & legal;
+            for (link, child) in
+                links.iter().zip(children.chunks_exact_mut(words)).take(count * usize::from(lanes.any()))
+            {
+                child[word] ^= (child[word] & mask ^ code) * lanes.bit(link.parent());
+            }
+        }
         self.add_computed(ran, words, links, children);
     }
 
@@ -242,6 +283,7 @@ impl CompiledMove {
     fn make_children(&self, keys: &[u64], words: usize, legal: Lanes, links: &mut [Link], children: &mut [u64]) {
         let kept = &self.kept[..words];
         let constant = &self.constant[..words];
+        let added = &self.added[..words];
         let again = matches!(self.again, Again::Fixed(true));
         let mut next = 0;
         legal.for_each(
@@ -249,7 +291,8 @@ impl CompiledMove {
             |lane| {
                 links[next] = Link::new(lane, again);
                 for word in 0..words {
-                    children[next * words + word] = keys[lane * words + word] & kept[word] ^ constant[word];
+                    let child = keys[lane * words + word] & kept[word] ^ constant[word];
+                    children[next * words + word] = child.wrapping_add(added[word]);
                 }
                 next += 1;
             },

@@ -3,6 +3,7 @@
 
 mod circuit;
 mod compiled;
+mod cost;
 mod expansion;
 mod gauge;
 mod inverse;
@@ -19,6 +20,7 @@ use std::sync::{Arc, OnceLock};
 
 pub(crate) use self::circuit::{Circuit, LANES, Lanes, Registers, Tape, Wire, refute};
 use self::compiled::CompiledSide;
+pub(crate) use self::cost::gates_by_term;
 pub(crate) use self::expansion::{Expansion, Link};
 pub(crate) use self::gauge::Gauge;
 pub(crate) use self::kernels::{Kernels, prefetch, prefetch_all};

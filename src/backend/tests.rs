@@ -108,7 +108,14 @@ fn routines_on_words_compute_what_arithmetic_does() {
     let positions = every_position();
     for seed in 0..120 {
         let Pool { terms, numbers, conditions, .. } = Pool::new(seed, &positions);
-        let ground = Ground { play: Play::Solo, terms, sides: Vec::new(), score_shift: 0, frame: Frame::default() };
+        let ground = Ground {
+            play: Play::Solo,
+            terms,
+            sides: Vec::new(),
+            has_fixed_arguments: false,
+            score_shift: 0,
+            frame: Frame::default(),
+        };
         let planes = Planes::new(&ground);
         let mut words = WordLowering::new(ground.terms, Simplifier::default(), planes.clone());
         let mut roots = Vec::new();

@@ -6,12 +6,16 @@ use std::time::Duration;
 use super::lazy::Lazy;
 use super::loaded::Game;
 use crate::backend::{Kernels, Machine};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::ground::{Compilable, Ground, Staged};
 use crate::rules::Grounding;
+use crate::source::Span;
 
 /// Seconds to ground one term of flat rules and to prepare it for search.
 const FLAT_TERM: f64 = 2e-6;
+
+/// With more gates than this, running them takes about as long as all the rest of a listing.
+const LARGE_CIRCUIT: usize = 50_000;
 
 #[derive(Default)]
 pub(super) struct Compiled {
@@ -61,6 +65,7 @@ impl Game {
                     Ok(machine) => {
                         let machine = machine.sized_for(self.start())?;
                         self.context().explain(|| machine.description());
+                        self.explain_cost(&machine)?;
                         return Ok(Arc::new(machine));
                     }
                     Err(refusal) => refusal.to_string(),
@@ -68,11 +73,46 @@ impl Game {
                 Grounding::Fallback(reason) => reason.clone(),
             };
             self.context().announce(&format!("{}: falling back on the slow evaluator, because {reason}", self.title()));
-            Ok(Arc::new(Machine::slow(self.shared_rules())))
+            let machine = Machine::slow(self.shared_rules());
+            self.explain_cost(&machine)?;
+            Ok(Arc::new(machine))
         })
+    }
+
+    /// A warning that points at the costliest lines, if the circuit is large or there is none.
+    pub fn cost_warning(&self) -> Result<Option<Error>> {
+        let machine = self.machine()?;
+        let lines = self.costliest_lines(machine)?;
+        let warning = Error::warning(match machine.gates() {
+            Some(gates) => format!("these rules compile to {gates} gates, which makes them slow"),
+            None => "these rules are too open to compile, which makes them very slow".to_owned(),
+        });
+        let label = |warning: Error, (span, share): &(Span, f64)| {
+            warning.label(span, format!("this line makes {}", percent(*share)))
+        };
+        let advice =
+            "every case of a condition or a loop is worked out for every position, so look for a way with fewer cases";
+        Ok((!lines.is_empty()).then(|| lines.iter().fold(warning, label).advise(advice)))
+    }
+
+    fn explain_cost(&self, machine: &Machine) -> Result<()> {
+        for (span, share) in if self.context().is_verbose() { self.costliest_lines(machine)? } else { Vec::new() } {
+            let (line, file) = (span.line(), &span.source.name);
+            self.context().explain(|| format!("Line {line} of {file} makes {} of the rules' size.", percent(share)));
+        }
+        Ok(())
+    }
+
+    fn costliest_lines(&self, machine: &Machine) -> Result<Vec<(Span, f64)>> {
+        let is_large = machine.gates().is_none_or(|gates| gates > LARGE_CIRCUIT);
+        if is_large { self.rules().costliest_lines(self.compilable()?) } else { Ok(Vec::new()) }
     }
 
     fn grounding(&self) -> Result<&Grounding<Compilable>> {
         self.compiled().compilable.get(|| self.rules().compilable())
     }
+}
+
+fn percent(share: f64) -> String {
+    format!("{:.0}%", 100.0 * share)
 }

@@ -53,6 +53,8 @@ pub(super) struct Domain {
     codes: IndexSet<Value, FxBuildHasher>,
     /// One value of each kind.
     kinds: Vec<Value>,
+    /// The character for each value, once one is written.
+    pub glyphs: OnceLock<Vec<char>>,
 }
 
 impl Domain {
@@ -63,7 +65,7 @@ impl Domain {
         if let Some(low) = first {
             let values = list.clone();
             let codes = IndexSet::default();
-            return Arc::new(Self { values, first, codes, kinds: vec![low.into()] });
+            return Arc::new(Self { values, first, codes, kinds: vec![low.into()], glyphs: OnceLock::new() });
         }
         let codes = distinct(list.iter());
         let mut kinds = Vec::<Value>::new();
@@ -72,7 +74,7 @@ impl Domain {
                 kinds.push(value.clone());
             }
         }
-        Arc::new(Self { values: codes.iter().cloned().collect(), first, codes, kinds })
+        Arc::new(Self { values: codes.iter().cloned().collect(), first, codes, kinds, glyphs: OnceLock::new() })
     }
 
     pub fn size(&self) -> u32 {

@@ -19,6 +19,8 @@ const FINER_RANKS: u64 = 512;
 const WIDE_LAYER: usize = 1024;
 /// Slots are weighed a table at a time; this many bits keep the tables in the nearest cache.
 const TABLE_BITS: usize = 10;
+/// Slots of no more bits are summed all together, by counting each of their bits.
+const SUMMED_BITS: usize = 6;
 const SAMPLE_DEPTH: usize = 100;
 const SAMPLE_WIDTH: usize = 64;
 /// A measure has to move on this many sampled moves to be worth trying.
@@ -85,6 +87,12 @@ enum Part {
     Table {
         start: usize,
         weights: Vec<u64>,
+    },
+    /// A multiple of the number in these bits.
+    Number {
+        start: usize,
+        bits: usize,
+        weight: u64,
     },
     /// The same weight for each of these bits that is set.
     Bits {
@@ -169,7 +177,12 @@ impl Ranking {
                 (0..field.len()).filter(|bit| code >> bit & 1 == 1).map(of_bit).fold(weight(0), u64::wrapping_add)
             };
             // A slot too large for a table is only ever summed, and sums are linear.
-            if field.len() > TABLE_BITS || (0..size).all(|code| weight(code) == by_bits(code)) {
+            let is_linear = |code: Code| weight(code) == weight(0).wrapping_add(of_bit(0).wrapping_mul(code.into()));
+            if field.len() > TABLE_BITS || field.len() > SUMMED_BITS && (0..size).all(is_linear) {
+                ranking.base += weight(0);
+                let number = Part::Number { start: field.start, bits: field.len(), weight: of_bit(0) };
+                ranking.parts.extend((of_bit(0) != 0).then_some(number));
+            } else if (0..size).all(|code| weight(code) == by_bits(code)) {
                 ranking.base += weight(0);
                 field
                     .enumerate()
@@ -228,10 +241,10 @@ impl Ranking {
                     let each = ranks.iter_mut().zip(keys.chunks_exact(words));
                     match *part {
                         Part::Table { start, ref weights } => {
-                            let bits = weights.len().ilog2() as usize;
-                            for (rank, key) in each {
-                                *rank = rank.wrapping_add(weights[read_bits(key, start, bits) as usize]);
-                            }
+                            add_weights(each, start, weights.len().ilog2() as usize, |code| weights[code as usize]);
+                        }
+                        Part::Number { start, bits, weight } => {
+                            add_weights(each, start, bits, |code| code.wrapping_mul(weight))
                         }
                         Part::Bits { word, mask, weight } => {
                             for (rank, key) in each {
@@ -249,6 +262,26 @@ impl Ranking {
                 }
             },
         );
+    }
+}
+
+/// Adds to each rank the weight of some bits of its key.
+#[inline(always)]
+fn add_weights<'a>(
+    each: impl Iterator<Item = (&'a mut u64, &'a [u64])>,
+    start: usize,
+    bits: usize,
+    weight: impl Fn(u64) -> u64,
+) {
+    let (word, shift, mask) = (start / 64, start % 64, (1 << bits) - 1);
+    if shift + bits <= 64 {
+        for (rank, key) in each {
+            *rank = rank.wrapping_add(weight(key[word.min(key.len() - 1)] >> shift & mask));
+        }
+    } else {
+        for (rank, key) in each {
+            *rank = rank.wrapping_add(weight(read_bits(key, start, bits)));
+        }
     }
 }
 

@@ -7,7 +7,7 @@ use std::sync::{Arc, OnceLock};
 use rayon::prelude::*;
 
 use super::tablebase::Tablebase;
-use crate::backend::{Expansion, LANES};
+use crate::backend::{Expansion, LANES, Link};
 use crate::cgt::{Dyadic, Grundy};
 use crate::error::Result;
 use crate::ground::Position;
@@ -34,9 +34,6 @@ struct Lister<'a> {
     /// For each mover, the ground move of each rank, once the evaluator has named it. Empty if names may vary.
     names: [Vec<OnceLock<Arc<Call>>>; 2],
 }
-
-/// Of two moves the greater is better: by margin, pace, verdict and then the order of the rules.
-type Merit = (Option<Dyadic>, Reverse<u32>, i64, Reverse<u32>);
 
 impl Tablebase {
     /// Passes on the entries in order, a page at a time, each page as `show` writes it.
@@ -87,26 +84,27 @@ impl Lister<'_> {
         let places = space.places(keys, batch);
         let verdicts: Vec<Verdict> = places.iter().map(|&place| outcomes.at(place)).collect();
         space.machine.expand_ranked(keys, expansion)?;
-        let mut best: Vec<Option<Merit>> = vec![None; places.len()];
         let moves = expansion.links.iter().zip(expansion.ranks());
-        for ((link, &rank), child) in moves.clone().zip::<Vec<Place>>(space.places(&expansion.children, batch)) {
-            let margin = margins.map(|margins| margins.margin_at(child)).map(|it| if link.again() { it } else { -&it });
-            // Whoever is to gain has to bring the end nearer, since endless play scores nothing.
-            let hurries = margins.filter(|_| verdicts[link.parent()].outcome() == Outcome::Won);
-            let pace = hurries.map_or(0, |margins| margins.pace_at(child));
-            let merit = Some((margin, Reverse(pace), outcomes.at(child).before(link.again()).merit(), Reverse(rank)));
-            if merit > best[link.parent()] {
-                best[link.parent()] = merit;
-            }
-        }
+        let children = space.places(&expansion.children, batch);
+        let merit = |again: bool, child: Place| outcomes.at(child).before(again).merit();
+        let best = match margins {
+            None => best_ranks(places.len(), expansion, |place, link| merit(link.again(), children[place])),
+            Some(margins) => best_ranks(places.len(), expansion, |place, link| {
+                let (child, again) = (children[place], link.again());
+                let margin = if again { margins.margin_at(child) } else { -&margins.margin_at(child) };
+                // Whoever is to gain has to bring the end nearer, since endless play scores nothing.
+                let pace = if verdicts[link.parent()].outcome() == Outcome::Won { margins.pace_at(child) } else { 0 };
+                (margin, Reverse(pace), merit(again, child))
+            }),
+        };
         for (lane, (key, verdict)) in keys.chunks_exact(layout.words).zip(verdicts).enumerate() {
             let position = layout.position(key);
             let is_settled = verdict.distance().map_or(table.game.is_puzzle(), |distance| distance == 0);
-            let name = |&(.., Reverse(rank)): &Merit| {
+            let name = |rank: u32| {
                 let earlier = || moves.clone().filter(|&(link, &other)| link.parent() == lane && other < rank).count();
                 self.name(&position, rank, earlier)
             };
-            let best = best[lane].as_ref().filter(|_| !is_settled).map(name).transpose()?;
+            let best = best[lane].filter(|_| !is_settled).map(name).transpose()?;
             let margin = margins.map(|margins| margins.margin_at(places[lane]));
             entries.push(Entry { verdict, best, margin, grundy: table.grundy_in_order(first + lane), position });
         }
@@ -125,4 +123,20 @@ impl Lister<'_> {
             None => call.text().to_owned().into(),
         })
     }
+}
+
+/// For each parent, the rank of its first move of the greatest merit. That is given each link, with its place.
+fn best_ranks<M: Ord + Clone>(
+    parents: usize,
+    expansion: &Expansion,
+    merit: impl Fn(usize, Link) -> M,
+) -> Vec<Option<u32>> {
+    let mut best = vec![None; parents];
+    for (place, (&link, &rank)) in expansion.links.iter().zip(expansion.ranks()).enumerate() {
+        let offer = Some((merit(place, link), Reverse(rank)));
+        if offer > best[link.parent()] {
+            best[link.parent()] = offer;
+        }
+    }
+    best.into_iter().map(|best| best.map(|(_, Reverse(rank))| rank)).collect()
 }

@@ -99,6 +99,12 @@ pub(super) type Block = [Lanes; 64];
 /// Fills a block with the bits of one word of each key. Lanes beyond the keys hold whatever was there.
 #[inline(always)]
 pub(super) fn load(block: &mut Block, keys: &[u64], words: usize, word: usize) {
+    if keys.len() <= WORDS * words {
+        // So few keys are the lowest bit of each word, and need only be shifted there.
+        let row: [u64; WORDS] = std::array::from_fn(|column| keys.get(column * words + word).copied().unwrap_or(0));
+        (0..).zip(block).for_each(|(bit, lanes)| lanes.0 = row.map(|key| key >> bit));
+        return;
+    }
     let rows = keys.chunks_exact(WORDS * words);
     for (cell, key) in block[rows.len() % 64].0.iter_mut().zip(rows.remainder().chunks_exact(words)) {
         *cell = key[word];

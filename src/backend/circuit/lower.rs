@@ -34,6 +34,10 @@ impl<'a> Lowering<'a> {
         Self::new(terms, layout.slots().map(|slot| layout.field(slot)).collect(), layout.words)
     }
 
+    pub fn terms(&self) -> &'a Terms {
+        self.terms
+    }
+
     pub fn condition(&mut self, term: Term) -> Result<Wire> {
         Ok(self.number(term)?.bit(0))
     }

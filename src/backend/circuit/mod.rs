@@ -103,6 +103,11 @@ impl Circuit {
         Self { words, gates, spreads: Vec::new() }
     }
 
+    /// The number of gates, needed or not.
+    pub fn len(&self) -> usize {
+        self.gates.len()
+    }
+
     /// The key bit that this wire, or its negation, comes straight from.
     pub fn as_input(&self, wire: Wire) -> Option<usize> {
         match self.gates[wire.gate()] {

@@ -37,20 +37,18 @@ pub(crate) fn refute(terms: &Terms, layout: &Layout, conditions: &[Term], effort
     };
     for (index, &gate) in circuit.gates.iter().enumerate() {
         let out = Wire::from_gate(index);
-        match gate {
-            Gate::False => clause(&[!out]),
-            Gate::Input(_) | Gate::Reached(..) => {}
-            Gate::And(a, b) => [&[!out, a][..], &[!out, b], &[out, !a, !b]].into_iter().for_each(&mut clause),
-            Gate::Xor(a, b) => {
-                [[!out, a, b], [!out, !a, !b], [out, !a, b], [out, a, !b]].iter().for_each(|c| clause(c))
-            }
+        let clauses: &[&[Wire]] = match gate {
+            Gate::False => &[&[!out]],
+            Gate::Input(_) | Gate::Reached(..) => &[],
+            Gate::And(a, b) => &[&[!out, a], &[!out, b], &[out, !a, !b]],
+            Gate::Xor(a, b) => &[&[!out, a, b], &[!out, !a, !b], &[out, !a, b], &[out, a, !b]],
             Gate::Mux(s, a, b) => {
-                let clauses = [[!s, !a, out], [!s, a, !out], [s, !b, out], [s, b, !out], [!a, !b, out], [a, b, !out]];
-                clauses.iter().for_each(|c| clause(c));
+                &[&[!s, !a, out], &[!s, a, !out], &[s, !b, out], &[s, b, !out], &[!a, !b, out], &[a, b, !out]]
             }
-        }
+        };
+        clauses.iter().copied().for_each(&mut clause);
     }
-    facts.into_iter().for_each(|fact| clause(&[fact]));
+    facts.chunks(1).for_each(clause);
     let verdict = solver.solve_limited(&[]);
     *effort += circuit.gates.len() + solver.cb().0.get();
     verdict == lbool::FALSE

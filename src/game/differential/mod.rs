@@ -308,11 +308,15 @@ fn a_wrong_guess_at_the_layers_is_taken_back() {
 #[test]
 fn thin_layers_are_joined() {
     for (heap, most, lost) in [(3000, 3, 751), (700, 700, 1)] {
-        let text = format!("players impartial state n: 0..{heap} = {heap} move take(k in 1..{most}) {{ require k <= n; n -= k }}");
+        let text = format!(
+            "players impartial state n: 0..{heap} = {heap} move take(k in 1..{most}) {{ require k <= n; n -= k }}"
+        );
         let machine = Arc::clone(written(&text).unwrap().machine().unwrap());
         let starts = Starts::These(vec![Position { slots: vec![heap], mover: 0 }]);
         let limits = Limits { budget: Budget::default(), symmetry: true };
-        let space::Glance::Larger(scheme) = space::Glance::take(0, &machine, &starts, &limits).unwrap() else { panic!() };
+        let space::Glance::Larger(scheme) = space::Glance::take(0, &machine, &starts, &limits).unwrap() else {
+            panic!()
+        };
         let space = Arc::new(scheme.explore(None, &|| Ok(())).unwrap().unwrap());
         assert!(space.positions() == u64::from(heap) + 1 && space.layers.len() < 10);
         // The mover loses exactly at the multiples of one more than the most that may be taken.

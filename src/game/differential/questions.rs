@@ -35,14 +35,21 @@ fn random_questions_about_options() {
     let (mut values, mut errors) = (0, 0);
     for seed in 0..120 {
         let (text, questions) = rule_file_and_questions(seed, Recipe { faults: seed % 2 == 0, ..Recipe::default() }, 8);
-        let Some(game) = written(&text).filter(|game| game.space().is_ok_and(|space| space.positions() <= 150)) else { continue };
+        let Some(game) = written(&text).filter(|game| game.space().is_ok_and(|space| space.positions() <= 150)) else {
+            continue;
+        };
         let start = Value::from(game.notation(game.start())).to_string();
         for (place, Question { fold, item, filter }) in questions.iter().enumerate() {
             let inner = format!("{fold}({item} for each option if {filter})");
             let item = match place % 4 {
-                0 => format!("options > 1 and {inner} == {}", if matches!(&fold[..], "any" | "all") { "true" } else { "1" }),
+                0 => format!(
+                    "options > 1 and {inner} == {}",
+                    if matches!(&fold[..], "any" | "all") { "true" } else { "1" }
+                ),
                 1 => format!("any({inner} == {inner} and options != 2 for each option)"),
-                2 => format!("let d = distance in let own = cell[sites[0]] in any(distance == d or cell[sites[1]] == own for each option if {filter})"),
+                2 => format!(
+                    "let d = distance in let own = cell[sites[0]] in any(distance == d or cell[sites[1]] == own for each option if {filter})"
+                ),
                 _ => "let n = options in sum(n - options for each option) > 1".to_owned(),
             };
             let [found, expected] = ["", "for _ in [0]"].map(|more| {

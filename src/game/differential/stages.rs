@@ -53,8 +53,11 @@ fn random_rules_cut_at_every_seam() {
 #[test]
 fn a_slot_that_is_outside_its_domain_at_a_seam() {
     let state = "players X, O board path(3) state cell[sites]: [empty, X, O] = empty state n: 0..2 = 0";
-    for ending in ["require cell[@0] != O", "require n <= 2", "n = 0", "n -= 1", "choose s in sites; require cell[s] == O"] {
-        for end in ["", "draw when stuck", "win when n == 2 and cell[@1] == X", "lose when cell[@2] == X and not stuck"] {
+    for ending in
+        ["require cell[@0] != O", "require n <= 2", "n = 0", "n -= 1", "choose s in sites; require cell[s] == O"]
+    {
+        for end in ["", "draw when stuck", "win when n == 2 and cell[@1] == X", "lose when cell[@2] == X and not stuck"]
+        {
             let text = format!("{state} move put(to in sites) {{ cell[to] = mover; n += 1; {ending} }} {end}");
             println!("{text}");
             let game = written(&text).unwrap();
@@ -65,7 +68,8 @@ fn a_slot_that_is_outside_its_domain_at_a_seam() {
 
 #[test]
 fn large_rules_are_cut_where_their_moves_end_alike() {
-    for (name, variants) in [("nine-mens-morris", &["about_to_mill"][..]), ("chess-cells", &[]), ("chess-pieces", &[])] {
+    for (name, variants) in [("nine-mens-morris", &["about_to_mill"][..]), ("chess-cells", &[]), ("chess-pieces", &[])]
+    {
         let game = bundled(name, variants, &[], &[]);
         let machine = game.machine().unwrap();
         assert!(matches!(machine.rules(), Some(Compilable::Staged(_))) && machine.gates() < Some(30_000), "{name}");

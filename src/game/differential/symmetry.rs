@@ -2,8 +2,8 @@
 
 use fastrand::Rng;
 
-use super::{agrees, bundled, written};
 use super::plain::{Listing, Plain};
+use super::{agrees, bundled, written};
 use crate::game::outlook::Refusal;
 
 /// Each is a game, with `FLAW` in a condition; the order of its group; and conditions that are the same at few images.
@@ -83,7 +83,11 @@ fn a_flaw_that_breaks_a_symmetry_is_never_overlooked() {
         assert_eq!(order_with("false"), order, "{text}");
         for flaw in flaws {
             assert!(order_with(flaw) < order, "{flaw} in {text}");
-            order_with(&format!("({flaw} {} {})", ["and", "and not", "or"][rng.usize(..3)], flaws[rng.usize(..flaws.len())]));
+            order_with(&format!(
+                "({flaw} {} {})",
+                ["and", "and not", "or"][rng.usize(..3)],
+                flaws[rng.usize(..flaws.len())]
+            ));
         }
     }
 }

@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::{Bounds, Node, Term, Terms};
-use crate::ground::SlotId;
+use crate::ground::{Code, SlotId};
 
 impl Terms {
     /// Whether the bit for the slot's code is set in `codes`. The slot's domain has to be small.
@@ -11,6 +11,21 @@ impl Terms {
         let every = self.every_code(slot);
         let codes = codes & every;
         self.intern(Node::Among(slot, codes), (codes == every).into(), (codes != 0).into())
+    }
+
+    /// The slot and the code, if the condition says just that the one holds the other.
+    pub fn as_fixing(&self, condition: Term) -> Option<(SlotId, Code)> {
+        let slot = |term: Term| if let Node::Slot(slot) = *self.node(term) { Some(slot) } else { None };
+        match *self.node(condition) {
+            Node::Among(slot, codes) => codes.is_power_of_two().then(|| (slot, codes.trailing_zeros())),
+            Node::Zero(value) => match self.node(value) {
+                Node::Sum(constant, parts) if matches!(parts[..], [(_, 1)]) => {
+                    slot(parts[0].0).zip((-constant).try_into().ok())
+                }
+                _ => slot(value).map(|slot| (slot, 0)),
+            },
+            _ => None,
+        }
     }
 
     pub fn not(&mut self, condition: Term) -> Term {
@@ -50,14 +65,23 @@ impl Terms {
     pub fn all(&mut self, conditions: impl IntoIterator<Item = Term>) -> Term {
         let mut parts = SmallVec::<[Term; 8]>::new();
         let mut tests = SmallVec::<[(SlotId, u64); 8]>::new();
+        let mut fixings = SmallVec::<[(SlotId, Code); 4]>::new();
         for condition in conditions {
             for &part in self.conjuncts(&condition) {
                 match *self.node(part) {
                     Node::Const(0) => return Term::FALSE,
                     Node::Among(slot, codes) => tests.push((slot, codes)),
+                    Node::Zero(_) => {
+                        fixings.extend(self.as_fixing(part));
+                        parts.push(part);
+                    }
                     _ => parts.push(part),
                 }
             }
+        }
+        fixings.sort_unstable();
+        if fixings.windows(2).any(|pair| pair[0].0 == pair[1].0 && pair[0].1 != pair[1].1) {
+            return Term::FALSE;
         }
         tests.sort_unstable();
         for same_slot in tests.chunk_by(|a, b| a.0 == b.0) {

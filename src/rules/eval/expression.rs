@@ -26,7 +26,8 @@ impl Evaluator<'_> {
                 self.lowest_read = self.lowest_read.min(self.frame + place);
                 Ok(self.locals[self.frame + place].clone())
             }
-            _ => deeper(|| self.compound(expr)).map_err(|error| located(error, &expr.span)),
+            _ => deeper(|| self.traced(&expr.span, |evaluator| evaluator.compound(expr)))
+                .map_err(|error| located(error, &expr.span)),
         }
     }
 

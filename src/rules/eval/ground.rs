@@ -141,7 +141,9 @@ impl<'a> Evaluator<'a> {
         let mut knowledge = None;
         let mut effects = Vec::with_capacity(writes.len());
         for (&slot, (value, span)) in writes {
-            let encoded = self.encode(value, &self.rules.domains[slot]).map_err(|error: Error| error.at(span))?;
+            let encoded = self
+                .traced(span, |it| it.encode(value, &it.rules.domains[slot]))
+                .map_err(|error: Error| error.at(span))?;
             for outside in encoded.outside.into_iter().filter(|&outside| outside != Term::FALSE) {
                 let fault = self.both(guard, outside);
                 self.fault_if(fault);
@@ -161,11 +163,8 @@ impl<'a> Evaluator<'a> {
 
     /// The slots to which a guard leaves one code, each with that code.
     fn fixed_by(&mut self, guard: Term) -> Vec<(SlotId, Term)> {
-        let fixed = |&part: &Term| match *self.terms.node(part) {
-            Node::Among(slot, codes) if codes.is_power_of_two() => Some((slot, codes.trailing_zeros())),
-            _ => None,
-        };
-        let codes: Vec<_> = self.terms.conjuncts(&guard).iter().filter_map(fixed).collect();
+        let codes: Vec<_> =
+            self.terms.conjuncts(&guard).iter().filter_map(|&part| self.terms.as_fixing(part)).collect();
         codes.into_iter().map(|(slot, code)| (slot, self.terms.constant(code.into()))).collect()
     }
 

@@ -39,7 +39,9 @@ impl Named {
     }
 
     fn block(&mut self, statements: &[Statement]) {
-        statements.iter().for_each(|statement| deeper(|| self.statement(statement)));
+        for statement in statements {
+            deeper(|| self.statement(statement));
+        }
     }
 
     fn statement(&mut self, statement: &Statement) {
@@ -49,8 +51,9 @@ impl Named {
             StatementKind::Do(_, arguments) => self.all(arguments),
             StatementKind::If(arms, otherwise) => {
                 self.all(arms.iter().map(|(condition, _)| condition));
-                arms.iter().for_each(|(_, block)| self.block(block));
-                self.block(otherwise);
+                for block in arms.iter().map(|(_, block)| block).chain([otherwise]) {
+                    self.block(block);
+                }
             }
             StatementKind::For(binders, body) => {
                 self.binders(binders);

@@ -20,6 +20,7 @@ mod setup;
 mod staged;
 mod staging;
 mod statement;
+mod tracing;
 mod turn;
 mod unknown;
 
@@ -43,6 +44,7 @@ use self::staged::Supposition;
 pub(crate) use self::staging::Cutting;
 use self::staging::Stager;
 use self::statement::Effect;
+use self::tracing::Trace;
 use self::unknown::Val;
 use super::name::Name;
 use super::oracle::Oracle;
@@ -83,6 +85,7 @@ pub(super) struct Evaluator<'a> {
     has_open_arguments: bool,
     /// Present while moves may be cut into stages.
     stager: Option<Box<Stager>>,
+    trace: Option<Box<Trace>>,
     steps: u64,
     next_look: u64,
 }
@@ -174,6 +177,7 @@ impl<'a> Evaluator<'a> {
             tallying: None,
             has_open_arguments: false,
             stager: None,
+            trace: None,
             steps: 0,
             next_look: STRIDE,
         }

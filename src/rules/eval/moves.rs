@@ -51,8 +51,9 @@ impl<'a> Evaluator<'a> {
             // A `forbid` looks at the position before the move, which a stage does not have.
             stager.rule = program.forbids_of(rule).next().is_none().then_some(rule);
         }
-        self.run(declaration.name, &declaration.binders, &declaration.body, &mut |evaluator| {
-            evaluator.add_candidate(rule, candidates)
+        let mut finish = |evaluator: &mut Self| evaluator.add_candidate(rule, candidates);
+        self.traced(&declaration.span, |it| {
+            it.run(declaration.name, &declaration.binders, &declaration.body, &mut finish)
         })
     }
 
@@ -140,7 +141,10 @@ impl<'a> Evaluator<'a> {
             }
             let is_followed = self.rules.chooses(statement) || is_staging && self.may_hold_seams(statement)?;
             if !is_followed {
-                if self.execute(statement, Term::TRUE).map_err(|error| located(error, &statement.span))? {
+                if self
+                    .traced(&statement.span, |it| it.execute(statement, Term::TRUE))
+                    .map_err(|error| located(error, &statement.span))?
+                {
                     continue;
                 }
                 return Ok(());

@@ -49,9 +49,18 @@ impl Rules {
 
     /// `None` if nothing is cut, or if the rules have to be flat.
     pub fn staged(&self, cutting: Cutting) -> Result<Option<Staged>> {
+        Ok(self.staged_by(cutting, || Evaluator::grounding(self, None))?.map(|(staged, _)| staged))
+    }
+
+    /// The same, with the evaluator that made them.
+    pub(super) fn staged_by<'a>(
+        &self,
+        cutting: Cutting,
+        evaluator: impl Fn() -> Evaluator<'a>,
+    ) -> Result<Option<(Staged, Evaluator<'a>)>> {
         let mut barred = FxHashSet::default();
         for round in (0..=RETRIES).filter(|_| self.can_be_staged()) {
-            let mut evaluator = Evaluator::grounding(self, None);
+            let mut evaluator = evaluator();
             evaluator.stager = Some(Box::new(Stager::new(cutting, barred.clone())));
             let staged = match evaluator.staged() {
                 Err(error) if error.kind() == ErrorKind::Interrupted => return Err(error),
@@ -63,7 +72,7 @@ impl Rules {
             if barred.len() == before || round == RETRIES {
                 // The evaluator refuses a position with too many moves, and flat rules leave such a game to it.
                 let is_bounded = staged.paths().iter().all(|&paths| paths <= limits::MOVES as u64);
-                return Ok((is_bounded && staged.stages.len() > staged.openings.len()).then_some(staged));
+                return Ok((is_bounded && staged.stages.len() > staged.openings.len()).then_some((staged, evaluator)));
             }
         }
         Ok(None)

@@ -172,8 +172,10 @@ impl<'a> Evaluator<'a> {
         }
         let steps = self.steps;
         let stage = match self.ground_stage(&seam, statements, rest) {
-            Err(error) if error.kind() == ErrorKind::Limit && self.stager().is_watching() => {
-                if self.stager().has_found { return Err(error) } else { None }
+            Err(error)
+                if error.kind() == ErrorKind::Limit && self.stager().is_watching() && !self.stager().has_found =>
+            {
+                None
             }
             stage => Some(stage?),
         };
@@ -227,7 +229,9 @@ impl<'a> Evaluator<'a> {
         let stage = Stage { mover: self.scene.draft.mover, steps, fault, overflow };
         // The terms would not show this: they take it that every slot is inside its domain.
         let mut touched = self.parts_read;
-        candidates.iter().for_each(|candidate| touched.add(candidate.draft.changed));
+        for candidate in candidates {
+            touched.add(candidate.draft.changed);
+        }
         let stager = self.stager();
         stager.stages.push(stage);
         stager.touched.push(touched);

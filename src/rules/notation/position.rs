@@ -107,11 +107,12 @@ impl Rules {
             for &length in &style.rows {
                 text.push_str(gap);
                 for (place, slot) in slots.by_ref().take(length).enumerate() {
-                    let value = self.slot_value(position, slot);
                     if style.compact {
-                        text.extend(glyph(value));
+                        let domain = &self.domains[slot];
+                        let glyphs = domain.glyphs.get_or_init(|| domain.values.iter().filter_map(glyph).collect());
+                        text.push(glyphs[position.slots[slot] as usize]);
                     } else {
-                        text.extend([if place > 0 { "," } else { "" }, &spelling(value)]);
+                        text.extend([if place > 0 { "," } else { "" }, &spelling(self.slot_value(position, slot))]);
                     }
                 }
                 gap = "/";

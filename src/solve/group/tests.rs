@@ -96,7 +96,14 @@ fn ground(
     let fault = Term::FALSE;
     let invariant = Term::TRUE;
     let side = Side { moves, ends: Vec::new(), goal: goal(&mut terms), fault, invariant, invariant_fault: fault };
-    let ground = Ground { play: Play::Solo, terms, sides: vec![side], score_shift: 0, frame: Frame::default() };
+    let ground = Ground {
+        play: Play::Solo,
+        terms,
+        sides: vec![side],
+        has_fixed_arguments: false,
+        score_shift: 0,
+        frame: Frame::default(),
+    };
     let codes = vec![(0..kinds).map(Some).collect(); start.len()];
     (Arc::new(ground), Counters { held: start.into(), codes, empty: None })
 }

@@ -24,7 +24,14 @@ fn ground(terms: Terms, sides: Vec<(Vec<Rule>, Term)>) -> Ground {
         invariant: Term::TRUE,
         invariant_fault: Term::FALSE,
     };
-    Ground { play, terms, sides: sides.into_iter().map(side).collect(), score_shift: 0, frame: Frame::default() }
+    Ground {
+        play,
+        terms,
+        sides: sides.into_iter().map(side).collect(),
+        has_fixed_arguments: false,
+        score_shift: 0,
+        frame: Frame::default(),
+    }
 }
 
 /// The definition of a value. `None` if play can loop or fail; a position stands at `None` while it is on the line.

@@ -52,7 +52,7 @@ impl<'a> Logic<'a> {
     }
 
     /// Guesses what is unique from some positions, among which are all the starts.
-    pub fn conjecture<'p>(&mut self, positions: impl Iterator<Item = &'p Position> + Clone) {
+    pub fn conjecture(&mut self, positions: &[Position]) {
         let frame = &self.rules.heads().frame;
         let slots: Vec<SlotId> = self.layout.slots().collect();
         for field in slots.chunk_by(|a, b| frame.slots[a.index()].field == frame.slots[b.index()].field) {
@@ -60,7 +60,7 @@ impl<'a> Logic<'a> {
             let is_uniform = field.iter().all(|slot| self.layout.sizes[slot.index()] == size);
             for code in (0..size).filter(|_| size <= FEW_CODES && field.len() > 1 && is_uniform) {
                 let holders = |at: &Position| field.iter().filter(|slot| at.slots[slot.index()] == code).count();
-                if positions.clone().map(holders).max() == Some(1) {
+                if positions.iter().map(holders).max() == Some(1) {
                     self.conjectures.push(Unique { slots: field.to_vec(), code });
                 }
             }

@@ -58,7 +58,7 @@ pub(super) fn of_play(
     let mut trial = Trial::new(machine, keys)?;
     let listed = starts.listed();
     if !listed.is_empty() {
-        finder.prover.logic.conjecture(listed.iter().chain(&trial.positions));
+        finder.prover.logic.conjecture(&[listed, &trial.positions].concat());
     }
     let set: FxHashSet<&Position> = listed.iter().collect();
     let mut recurrence = None;

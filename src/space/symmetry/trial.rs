@@ -74,9 +74,15 @@ impl<'a> Trial<'a> {
         self.machine.expand(&layout.keys(positions), &mut self.expansion)?;
         let Expansion { links, children, ends, goals, broken, .. } = &self.expansion;
         let mut findings = vec![Finding::default(); positions.len()];
-        goals.iter().for_each(|&lane| findings[lane].is_goal = true);
-        ends.iter().for_each(|&(lane, score)| findings[lane].end = Some(score));
-        broken.iter().for_each(|&lane| findings[lane] = Finding { is_broken: true, ..Finding::default() });
+        for &lane in goals {
+            findings[lane].is_goal = true;
+        }
+        for &(lane, score) in ends {
+            findings[lane].end = Some(score);
+        }
+        for &lane in broken {
+            findings[lane] = Finding { is_broken: true, ..Finding::default() };
+        }
         for (link, child) in links.iter().zip(children.chunks_exact(layout.words)) {
             let finding = &mut findings[link.parent()];
             finding.moves += 1;

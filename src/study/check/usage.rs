@@ -21,17 +21,22 @@ pub(super) struct Coverage {
     /// The base game's end rules, and whether each decides there.
     base_ends: Vec<(Span, bool)>,
     hidden: Vec<Error>,
+    /// For the first form of the game that is slow to run.
+    cost: Option<Error>,
 }
 
 impl Coverage {
     pub fn new(file: &Arc<Source>) -> Self {
-        Self { file: Arc::clone(file), idle: BTreeMap::new(), base_ends: Vec::new(), hidden: Vec::new() }
+        Self { file: Arc::clone(file), idle: BTreeMap::new(), base_ends: Vec::new(), hidden: Vec::new(), cost: None }
     }
 
     /// Takes in one form of the game, the base game first. Fails if exploring meets a fault of the rules.
     pub fn observe(&mut self, game: &Game, variant: Option<&str>) -> Result<()> {
         let program = game.program();
         let usage = if program.moves.is_empty() && program.ends.is_empty() { None } else { usage(game)? };
+        if self.cost.is_none() && !program.moves.is_empty() && game.compilable().is_ok() {
+            self.cost = game.cost_warning()?;
+        }
         for (i, rule) in program.moves.iter().enumerate() {
             let is_idle = usage.as_ref().is_some_and(|usage| !usage.moves.contains(&i));
             self.record(&rule.span, is_idle, || {
@@ -98,7 +103,7 @@ impl Coverage {
     }
 
     pub fn warnings(self) -> impl Iterator<Item = Error> {
-        self.idle.into_values().flatten().chain(self.hidden)
+        self.idle.into_values().flatten().chain(self.hidden).chain(self.cost)
     }
 }
 
@@ -108,15 +113,12 @@ fn is_same(a: &Span, b: &Span) -> bool {
 
 /// `None` if the game is too large to tell.
 fn usage(game: &Game) -> Result<Option<Usage>> {
-    let usage = || {
-        let is_ground = game.compilable()?.is_some();
-        let Some(whole) = is_ground.then(|| game.region_in_passing(None, MOST_POSITIONS)).transpose()?.flatten() else {
-            return Ok(None);
-        };
-        game.ground()?.map(|ground| whole.space.usage(&ground)).transpose()
-    };
     match game.compilable() {
-        Err(error) if error.kind() == ErrorKind::Limit => Ok(None),
-        _ => usage(),
+        Ok(Some(_)) => {
+            let Some(whole) = game.region_in_passing(None, MOST_POSITIONS)? else { return Ok(None) };
+            game.ground()?.map(|ground| whole.space.usage(&ground)).transpose()
+        }
+        Err(error) if error.kind() != ErrorKind::Limit => Err(error),
+        _ => Ok(None),
     }
 }

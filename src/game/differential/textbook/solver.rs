@@ -13,7 +13,7 @@ use super::super::plain::{Listing, Plain};
 use super::graphs;
 use crate::cgt::{Form, Grundy};
 use crate::error::Result;
-use crate::ground::{Ground, GroundQuery, Play, Position, Referee};
+use crate::ground::{Compilable, GroundQuery, Play, Position, Referee};
 use crate::rules::{self, Arguments, Name, Oracle, Program, Query, Rules, Settings, Share, Value};
 use crate::solve::{SolutionCount, Verdict};
 use crate::source::Source;
@@ -154,7 +154,7 @@ impl Oracle for Textbook {
         Ok(())
     }
 
-    fn ground(&self) -> Result<Option<Arc<Ground>>> {
+    fn compilable(&self) -> Result<Option<Compilable>> {
         Ok(None)
     }
 
