@@ -82,6 +82,11 @@ impl Budget {
         *self.0.memory.get_or_init(memory::default_memory)
     }
 
+    /// Whether a `ulimit` stops the process before its own limit on memory does.
+    pub(crate) fn passes_ulimit(&self) -> bool {
+        ulimit::tightest().is_some_and(|room| room.limit < self.memory())
+    }
+
     pub fn cancel(&self) {
         self.0.cancelled.store(true, Relaxed);
     }

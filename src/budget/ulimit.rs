@@ -18,7 +18,7 @@ static LIMITS: LazyLock<[Option<u64>; 2]> = LazyLock::new(|| KINDS.map(|(_, row,
 
 pub(super) struct Room {
     flag: &'static str,
-    limit: u64,
+    pub limit: u64,
     /// The bytes that can still be mapped.
     pub left: u64,
 }

@@ -138,6 +138,10 @@ impl Outlook {
 
     /// Adds the estimate to the error of a listing that ran out of memory.
     pub fn outgrown(&self, error: Error) -> Error {
+        // Advice to raise `--memory` would not help.
+        if self.budget.passes_ulimit() {
+            return error;
+        }
         match self.estimate(1).ok().filter(|estimate| self.load(estimate) > 1.0) {
             Some(estimate) => self.too_large(estimate),
             None => error,

@@ -79,15 +79,23 @@ impl Ending {
     fn of(side: &Side, terms: &mut Terms) -> Self {
         let invalid = terms.not(side.invariant);
         let broken = terms.any([side.fault, side.invariant_fault, invalid]);
-        let mut playing = terms.not(broken);
-        let (mut won, mut lost) = (Term::FALSE, Term::FALSE);
+        let sound = terms.not(broken);
+        let (mut won, mut lost, mut goes_on) = (Term::FALSE, Term::FALSE, Term::TRUE);
         for end in &side.ends {
+            let ends_here = terms.and(goes_on, end.when);
+            // The faults of moves drop out, which would make the test of each reply as large as the rules.
+            let mut needed = terms.conjuncts(&sound).to_vec();
+            needed.retain(|&part| {
+                let fault = terms.not(part);
+                terms.and(ends_here, fault) != Term::FALSE
+            });
+            let sound = terms.all(needed);
             let signs = [terms.less(Term::FALSE, end.score), terms.less(end.score, Term::FALSE)];
-            let [wins, loses] = signs.map(|sign| terms.all([playing, end.when, sign]));
+            let [wins, loses] = signs.map(|sign| terms.all([sound, ends_here, sign]));
             (won, lost) = (terms.or(won, wins), terms.or(lost, loses));
-            let goes_on = terms.not(end.when);
-            playing = terms.and(playing, goes_on);
+            let fails = terms.not(end.when);
+            goes_on = terms.and(goes_on, fails);
         }
-        Self { won, lost, playing }
+        Self { won, lost, playing: terms.and(sound, goes_on) }
     }
 }

@@ -244,7 +244,7 @@ impl Ranking {
                             add_weights(each, start, weights.len().ilog2() as usize, |code| weights[code as usize]);
                         }
                         Part::Number { start, bits, weight } => {
-                            add_weights(each, start, bits, |code| code.wrapping_mul(weight))
+                            add_weights(each, start, bits, |code| code.wrapping_mul(weight));
                         }
                         Part::Bits { word, mask, weight } => {
                             for (rank, key) in each {

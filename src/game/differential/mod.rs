@@ -216,7 +216,7 @@ fn bundled_games_have_the_symmetry_of_their_boards() {
     for (name, parameters, order) in [
         ("three-mens-morris", &[][..], 8),
         ("connect-four", &["rows=2", "columns=5"], 2),
-        ("mu-torere", &[], 2),
+        ("mu-torere", &[], 32),
         ("quixo", &["n=2"], 8),
         ("clobber", &[], 8),
         ("dots-and-boxes", &["rows=1"], 4),
@@ -267,7 +267,8 @@ fn pieces_that_hold_their_sites_keep_the_symmetry_of_the_board() {
     let chase = "players X, O board cycle(70) state at[p in players]: sites = if p == X then @0 else @35
                  move step(to in neighbours(at[mover])) { at[mover] = to }
                  lose when at[X] == at[O]";
-    assert_eq!(agrees(&written(chase).unwrap(), false, 10_000).map(|covered| covered.symmetry), Some(2));
+    // Play reaches every turn and reflection of the start. Parity tells the players apart.
+    assert_eq!(agrees(&written(chase).unwrap(), false, 10_000).map(|covered| covered.symmetry), Some(140));
 }
 
 #[test]
@@ -291,7 +292,7 @@ fn keys_of_several_words() {
                cell[to] = mover
              }}"
         );
-        assert_eq!(agrees(&written(&text).unwrap(), false, 10_000).map(|covered| covered.symmetry), Some(2));
+        assert_eq!(agrees(&written(&text).unwrap(), false, 10_000).map(|covered| covered.symmetry), Some(2 * sites));
     }
 }
 

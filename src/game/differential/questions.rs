@@ -48,9 +48,9 @@ fn random_questions_about_options() {
                 ),
                 1 => format!("any({inner} == {inner} and options != 2 for each option)"),
                 2 => format!(
-                    "let d = distance in let own = cell[sites[0]] in any(distance == d or cell[sites[1]] == own for each option if {filter})"
+                    "let d = distance then let own = cell[sites[0]] then any(distance == d or cell[sites[1]] == own for each option if {filter})"
                 ),
-                _ => "let n = options in sum(n - options for each option) > 1".to_owned(),
+                _ => "let n = options then sum(n - options for each option) > 1".to_owned(),
             };
             let [found, expected] = ["", "for _ in [0]"].map(|more| {
                 let question = format!("count(({item}) for each position {more})").replace("START", &start);

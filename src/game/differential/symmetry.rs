@@ -27,7 +27,8 @@ const FAMILIES: [(&str, usize, &[&str]); 6] = [
          let king = [s for s in sites if cell[s] == K][0]
          move put(to in sites) { require cell[to] == empty and (to not in neighbours(king) or FLAW); cell[to] = mover }
          move walk(to in neighbours(king)) { require cell[to] == empty; cell[king] = empty; cell[to] = K }",
-        8,
+        // The king reaches b2 on an empty board only with O to move, so that flip must exchange the players.
+        4,
         &["(king == @a2 and cell[@c2] == X and cell[@c1] == O)", "(cell[@a1] == O and cell[@a2] == O and to == @c1)"],
     ),
     // The same, but the list can grow.
@@ -94,7 +95,7 @@ fn a_flaw_that_breaks_a_symmetry_is_never_overlooked() {
 
 #[test]
 fn symmetry_that_the_terms_hide_is_proved() {
-    for (name, parameters, order) in [("hex", &["n=2"][..], 2), ("go", &[], 16), ("chess-pieces", &["n=4"], 8)] {
+    for (name, parameters, order) in [("hex", &["n=2"][..], 2), ("go", &[], 8), ("chess-pieces", &["n=4"], 8)] {
         let covered = agrees(&bundled(name, &[], parameters, &[]), false, 10_000);
         assert_eq!(covered.map(|covered| covered.symmetry), Some(order), "{name}");
     }
