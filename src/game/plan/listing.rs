@@ -50,6 +50,9 @@ impl Method for Listing {
         if question.asked == Asked::Value {
             return Ok(Attempt::Answered(Answer::Value(values::listed_value(game, question.at)?)));
         }
+        if super::prune::stands_in(game, question, allowance) {
+            return Ok(Attempt::Unfinished(Bid::LAST_RESORT));
+        }
         let origin = match game.known_region(question.at) {
             _ if question.asked == Asked::Positions => Origin::Whole,
             Some(region) => return read(game, &region, question).map(Attempt::Answered),

@@ -13,8 +13,14 @@ use crate::game::Game;
 const SHARE: f64 = 1.5;
 /// A game that the others solve sooner is not worth compiling a second time.
 const WAIT: Duration = Duration::from_secs(2);
-/// Before a turn this long, search gives up its table.
+/// A listing that takes this long needs much of the memory, so search gives up its table first.
 const LONG_TURN: Duration = Duration::from_secs(30);
+
+/// Whether this method should have a turn in the place of `list`, which would store the same positions and more.
+pub(super) fn stands_in(game: &Game, question: Question, allowance: Allowance) -> bool {
+    let is_pruned = game.found().pruned.known().is_some_and(Option::is_some);
+    is_pruned && question.asked == Asked::Outcome && allowance.is_some_and(|allowance| allowance > LONG_TURN)
+}
 
 pub(super) struct Prune;
 
