@@ -107,3 +107,19 @@ fn a_game_too_large_to_explore_gets_no_warning_that_needs_play() {
                  move reset { require n[1] == 9; n[1] = 0 }";
     assert_eq!(torere(["check", "g.game"]).file("g.game", rules).exits(0).stderr, "");
 }
+
+/// Products of slots of ten bits dwarf the other lines.
+#[test]
+fn a_large_circuit_is_traced_to_its_line() {
+    let costly = "state log[0..3]: 0..1000 = 1
+move stir(k in 1..30) {
+  require heap == k % 6 + 1
+  require (log[0] * log[1] + k) * (log[2] * log[3] + k) % 997 != 5
+  heap = 0
+  log[k % 4] = k
+}";
+    let warned = check(costly, 0).stderr;
+    assert!(warned.contains("gates, which makes them slow") && warned.contains("g.game:7:"), "{warned}");
+    let told = torere(["eval", "g.game", "positions", "-v"]).file("g.game", format!("{HEAP}{costly}")).exits(0).stderr;
+    assert!(told.contains("Line 7 of g.game makes") && !told.contains("Line 3"), "{told}");
+}

@@ -32,6 +32,14 @@ fn each_method_can_be_forced() {
     }
 }
 
+/// A drop in Dobutsu shogi could overfill a hand as far as the rules show, and that fault must not hide the blunders.
+#[test]
+fn pruning_gives_the_outcome_of_the_whole_game() {
+    for game in ["three-mens-morris", "dobutsu --set back_rank=[empty,lion,empty]"] {
+        assert_eq!(answered_by(&format!("eval {game} outcome --method prune")), ("won".into(), "prune".into()));
+    }
+}
+
 #[test]
 fn a_method_that_cannot_answer_says_so() {
     for (question, method, cause) in [
@@ -40,6 +48,8 @@ fn a_method_that_cannot_answer_says_so() {
         ("nim moves", "sums", "only `list`"),
         ("token outcome", "sums", "play can loop"),
         ("nim grundy", "search", "only outcomes, distances and margins"),
+        ("nim outcome", "prune", "an end rule"),
+        ("tic-tac-toe distance", "prune", "only outcomes"),
         ("nim outcome", "groups", "for puzzles"),
     ] {
         let refused = run(&format!("eval {question} --method {method}")).exits(2);
