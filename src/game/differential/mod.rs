@@ -225,7 +225,9 @@ fn bundled_games_have_the_symmetry_of_their_boards() {
         ("chomp", &["columns=3"], 2),
         ("kalah", &["pits=2"], 1),
         ("checkers", &[], 1),
-        ("pocket-cube", &["turns=[2]"], 1),
+        // Half turns carry a twist along unchanged, so the two ways of being twisted may be swapped.
+        ("pocket-cube", &["turns=[2]"], 2),
+        ("pocket-cube", &["faces=[R]", "turns=[1]"], 1),
         ("sliding-puzzle", &[], 1),
     ] {
         let covered = agrees(&bundled(name, &[], parameters, &[]), false, 10_000);
