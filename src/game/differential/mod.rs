@@ -227,7 +227,8 @@ fn bundled_games_have_the_symmetry_of_their_boards() {
         ("checkers", &[], 1),
         // Half turns carry a twist along unchanged, so the two ways of being twisted may be swapped.
         ("pocket-cube", &["turns=[2]"], 2),
-        ("pocket-cube", &["faces=[R]", "turns=[1]"], 1),
+        // One face leaves three corners alone. They may be permuted, and so may their twists.
+        ("pocket-cube", &["faces=[R]", "turns=[1]"], 6 * 6),
         ("sliding-puzzle", &[], 1),
     ] {
         let covered = agrees(&bundled(name, &[], parameters, &[]), false, 10_000);
