@@ -7,17 +7,23 @@ fn run(line: &str) -> Run {
 }
 
 /// The counts are Tromp's for Connect Four, and otherwise the yardstick's.
+#[track_caller]
+fn assert_near(game: &str, positions: f64, factor: f64) {
+    let estimate = run(&format!("estimate {game} --json")).json()["positions"].as_f64().unwrap();
+    assert!((positions / factor..positions * factor).contains(&estimate), "{game}: {estimate}");
+}
+
 #[test]
 fn estimates_are_near_the_known_counts() {
-    for (game, positions, factor) in [
-        ("connect-four --set columns=5 --set rows=5", 69_763_700.0, 3.0),
-        ("connect-four --set columns=7 --set rows=6", 4_531_985_219_092.0, 10.0),
-        ("teeko --set rows=4", 21_206_571.0, 3.0),
-        ("english-solitaire", 187_636_299.0, 3.0),
-    ] {
-        let estimate = run(&format!("estimate {game} --json")).json()["positions"].as_f64().unwrap();
-        assert!((positions / factor..positions * factor).contains(&estimate), "{game}: {estimate}");
-    }
+    assert_near("connect-four --set columns=5 --set rows=5", 69_763_700.0, 3.0);
+    assert_near("teeko --set rows=4", 21_206_571.0, 3.0);
+}
+
+#[test]
+#[ignore = "takes half a minute"]
+fn estimates_of_larger_games_are_near_the_known_counts() {
+    assert_near("connect-four --set columns=7 --set rows=6", 4_531_985_219_092.0, 10.0);
+    assert_near("english-solitaire", 187_636_299.0, 3.0);
 }
 
 /// The 15-puzzle has 16!/2 positions.

@@ -130,12 +130,27 @@ fn true_wins(clauses: &[u32], claimed: [u32; 2], mover: usize) -> bool {
     }
 }
 
+fn pairs_of_clauses() -> impl Iterator<Item = Vec<u32>> {
+    (1..8).flat_map(|a| (a..8).map(move |b| vec![a, b]))
+}
+
 #[test]
-fn blue_wins_the_graph_exactly_when_true_wins_the_formula() {
-    let pairs = || (1..8).flat_map(|a| (a..8).map(move |b| vec![a, b]));
-    let triples = pairs().flat_map(|pair| (pair[1]..8).map(move |c| vec![pair[0], pair[1], c]));
-    let formulas: Vec<Vec<u32>> = pairs().chain(triples).collect();
-    assert_eq!(formulas.len(), 28 + 84);
+fn blue_wins_the_graph_exactly_when_true_wins_two_clauses() {
+    let formulas: Vec<_> = pairs_of_clauses().collect();
+    assert_eq!(formulas.len(), 28);
+    assert_blue_wins_with_true(&formulas);
+}
+
+#[test]
+#[ignore = "takes half a minute"]
+fn blue_wins_the_graph_exactly_when_true_wins_three_clauses() {
+    let formulas: Vec<_> =
+        pairs_of_clauses().flat_map(|pair| (pair[1]..8).map(move |c| vec![pair[0], pair[1], c])).collect();
+    assert_eq!(formulas.len(), 84);
+    assert_blue_wins_with_true(&formulas);
+}
+
+fn assert_blue_wins_with_true(formulas: &[Vec<u32>]) {
     let question = |clauses: &Vec<u32>| {
         let variables = |clause: &u32| (1..=3).filter(|v| clause >> (v - 1) & 1 == 1).collect::<Vec<u32>>();
         format!("(blue_wins_first with formula = {:?})", clauses.iter().map(variables).collect::<Vec<_>>())

@@ -165,10 +165,11 @@ impl ArcKayles<'_> {
 }
 
 #[test]
+#[ignore = "takes half a minute"]
 fn arc_kayles() {
     let value = |rules: &Rules| {
         let board = rules.board().unwrap();
         ArcKayles { board, budget: rules.budget(), known: FxHashMap::default() }.value((1 << board.order()) - 1)
     };
-    assert!(confirm("`cargo test direct::arc_kayles`", Some(value)) >= 2);
+    assert!(confirm("`cargo test direct::arc_kayles -- --ignored`", Some(value)) >= 2);
 }
