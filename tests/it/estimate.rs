@@ -6,7 +6,7 @@ fn run(line: &str) -> Run {
     torere(line.split(' '))
 }
 
-/// The counts are Tromp's for Connect Four, and otherwise the yardstick's.
+/// `positions` is Tromp's count for Connect Four, and otherwise the yardstick's.
 #[track_caller]
 fn assert_near(game: &str, positions: f64, factor: f64) {
     let estimate = run(&format!("estimate {game} --json")).json()["positions"].as_f64().unwrap();
