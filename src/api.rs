@@ -1,6 +1,8 @@
 //! The library's public types: load a game, ask an expression, step through positions.
 
 use std::fmt;
+use std::path::Path;
+use std::sync::Arc;
 
 use crate::budget::Budget;
 use crate::error::Error;
@@ -33,7 +35,7 @@ impl Game {
     /// # Errors
     /// If there is no such file or game, or its rules are at fault.
     pub fn load(name: &str) -> Result<Self, Error> {
-        on_deep_stack(|| Self::new(name, Rulebook::open(name)?, Setup::default()))
+        on_deep_stack(|| Self::new(name, Rulebook::open(name)?, Setup::default(), None))
     }
 
     /// Reads rules from text. Paths in them are relative to the current folder.
@@ -52,18 +54,22 @@ impl Game {
     /// If the rules are at fault.
     pub fn from_rules(text: &str) -> Result<Self, Error> {
         let source = Source::new("rules", crate::text::decode(text.as_bytes())?);
-        on_deep_stack(|| Self::new("rules", Rulebook::from_source(source)?, Setup::default()))
+        on_deep_stack(|| Self::new("rules", Rulebook::from_source(source)?, Setup::default(), None))
     }
 
-    fn new(name: &str, rulebook: Rulebook, setup: Setup) -> Result<Self, Error> {
-        let loaded = game::Game::from_rulebook(name, &rulebook, &setup, &Context::new(Budget::new(None), true))?;
+    fn new(name: &str, rulebook: Rulebook, setup: Setup, tables: Option<Arc<Path>>) -> Result<Self, Error> {
+        let mut context = Context::new(Budget::new(None), true);
+        context.tables = tables;
+        let loaded = game::Game::from_rulebook(name, &rulebook, &setup, &context)?;
         Ok(Self { rulebook, setup, loaded })
     }
 
     fn changed(&self, change: impl FnOnce(&mut Setup)) -> Result<Self, Error> {
         let mut setup = self.setup.clone();
         change(&mut setup);
-        on_deep_stack(|| Self::new(self.loaded.name(), self.rulebook.clone(), setup))
+        on_deep_stack(|| {
+            Self::new(self.loaded.name(), self.rulebook.clone(), setup, self.loaded.context().tables.clone())
+        })
     }
 
     /// The same game with one more of its variants applied.
@@ -92,6 +98,33 @@ impl Game {
     /// If there is no such param, or the expression or the rules are at fault with it.
     pub fn with_param(&self, name: &str, expression: &str) -> Result<Self, Error> {
         self.changed(|setup| setup.parameters.push(format!("{name}={expression}")))
+    }
+
+    /// The same game with its results kept in a folder, as by `--tables`. Questions are answered from what is there,
+    /// what they solve is added, and work that was cut short goes on. Variants and params that are set later keep it.
+    ///
+    /// ```
+    /// # let folder = tempfile::tempdir().unwrap();
+    /// let game = torere::Game::load("three-mens-morris")?.with_tables(&folder)?;
+    /// assert_eq!(game.eval("distance")?.as_integer(), Some(9));
+    /// assert!(game.verify()?.is_empty());
+    /// # Ok::<(), torere::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the rules can no longer be loaded. Faults of the folder are met by the questions that use it.
+    pub fn with_tables(&self, folder: impl AsRef<Path>) -> Result<Self, Error> {
+        let tables = Some(folder.as_ref().into());
+        on_deep_stack(|| Self::new(self.loaded.name(), self.rulebook.clone(), self.setup.clone(), tables))
+    }
+
+    /// Checks every result in the game's [tables](Self::with_tables) against the rules, as `torere verify` does.
+    /// Gives an error for each file that is wrong, damaged or missing, and so none if all hold.
+    ///
+    /// # Errors
+    /// If the folder holds nothing for this game or is of a later format, or the check reaches a limit.
+    pub fn verify(&self) -> Result<Vec<Error>, Error> {
+        on_deep_stack(|| Ok(self.loaded.audit()?.faults))
     }
 
     /// The declared title, or else the name that the game was loaded by.

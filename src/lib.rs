@@ -31,6 +31,7 @@ pub mod fuzzing;
 mod game;
 mod graph;
 mod ground;
+mod lazy;
 mod lock;
 #[cfg(feature = "cli")]
 mod repl;
@@ -45,6 +46,7 @@ mod space;
 #[cfg(feature = "cli")]
 mod study;
 mod syntax;
+mod tables;
 mod text;
 
 pub use api::{Game, Move, Position, Value};

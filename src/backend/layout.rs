@@ -7,6 +7,7 @@ use crate::ground::{Code, Play, Position, SlotId};
 
 /// Where each slot lies in a key. The mover takes the lowest bit and the first slot the highest ones, so keys
 /// compare as positions do. A key is `words` words, least significant first, and keys are stored back to back.
+/// Saved tables hold keys, so this packing is part of their format.
 #[derive(Clone, Debug)]
 pub(crate) struct Layout {
     pub play: Play,
@@ -61,6 +62,24 @@ impl Layout {
         for (word, part) in key.iter_mut().skip(start / 64).zip([shifted as u64, (shifted >> 64) as u64]) {
             *word ^= part;
         }
+    }
+
+    /// Whether every slot of each key holds one of its codes, and no other bit is set.
+    pub fn are_keys(&self, keys: &[u64]) -> bool {
+        let keys = keys.chunks_exact(self.words);
+        let spare = u64::MAX.unbounded_shl((self.bits - 64 * (self.words - 1)) as u32);
+        let mut partial = self.fields.iter().zip(&self.sizes).filter(|(_, size)| !size.is_power_of_two());
+        keys.clone().all(|key| key[self.words - 1] & spare == 0)
+            && partial.all(|(field, &size)| {
+                let code = |key: &[u64]| {
+                    if self.words == 1 {
+                        key[0] >> field.start & ((1 << field.len()) - 1)
+                    } else {
+                        read_bits(key, field.start, field.len())
+                    }
+                };
+                keys.clone().fold(0, |highest, key| code(key).max(highest)) < size.into()
+            })
     }
 
     pub fn position(&self, key: &[u64]) -> Position {

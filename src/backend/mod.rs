@@ -23,7 +23,7 @@ use self::compiled::CompiledSide;
 pub(crate) use self::cost::gates_by_term;
 pub(crate) use self::expansion::{Expansion, Link};
 pub(crate) use self::gauge::Gauge;
-pub(crate) use self::kernels::{Kernels, prefetch, prefetch_all};
+pub(crate) use self::kernels::{BitOps, Kernels, prefetch, prefetch_all};
 pub(crate) use self::layout::{Layout, compare_keys, read_bits};
 use self::pipeline::Pipeline;
 use self::slow::Slow;

@@ -33,6 +33,14 @@ pub(crate) struct Tuning {
     pub perft_level: usize,
     /// A symmetry is tried on this many positions before it is proved.
     pub trial: usize,
+    /// How many positions of a sector are expanded to see where its moves lead.
+    pub sector_sample: usize,
+    /// The keys in a block of a new table.
+    pub table_page: usize,
+    /// The most bytes of memory that work on a table uses.
+    pub table_memory: u64,
+    /// The most sorted runs that are merged at once.
+    pub merged_runs: usize,
 }
 
 impl Tuning {
@@ -51,6 +59,10 @@ impl Tuning {
         tail_combinations: 1 << 15,
         perft_level: 1 << 20,
         trial: 48,
+        sector_sample: 1024,
+        table_page: 1 << 15,
+        table_memory: u64::MAX,
+        merged_runs: 128,
     };
 
     /// Takes a game of a hundred positions down the paths of one of a hundred million.
@@ -70,5 +82,9 @@ impl Tuning {
         tail_combinations: 8,
         perft_level: 4,
         trial: 0,
+        sector_sample: 1,
+        table_page: 8,
+        table_memory: 4096,
+        merged_runs: 3,
     };
 }

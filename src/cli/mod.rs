@@ -17,6 +17,7 @@ mod signals;
 mod solve;
 mod stable;
 mod table;
+mod verify;
 mod watch;
 
 use std::ffi::OsString;
@@ -53,6 +54,8 @@ enum Command {
     Estimate(estimate::Args),
     /// Report errors and warnings, and verify every `expect`
     Check(check::Args),
+    /// Check the tables in the folder of --tables against the rules
+    Verify(verify::Args),
     /// Set a game beside its variants, or beside another file
     Compare(compare::Args),
     /// Tabulate expressions over a range of settings
@@ -165,6 +168,7 @@ fn run(command: &Command, context: &Context) -> Result<Exit> {
         Command::Calc(args) => eval::calc(args, context),
         Command::Estimate(args) => estimate::run(args, context),
         Command::Check(args) => check::run(args, context),
+        Command::Verify(args) => verify::run(args, context),
         Command::Compare(args) => compare::run(args, context),
         Command::Table(args) => table::run(args, context),
         Command::Repl(args) => repl::run(args, context),

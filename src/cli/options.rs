@@ -1,6 +1,7 @@
 //! The options that several commands share.
 
 use std::num::NonZeroUsize;
+use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::builder::PossibleValuesParser;
@@ -71,6 +72,9 @@ pub(super) struct Engine {
     /// Stop with exit code 3 after this long, and say what has been proved
     #[arg(long, global = true, value_name = "SECONDS", value_parser = seconds)]
     time_limit: Option<Duration>,
+    /// Keep what is solved in this folder, answer from it, and go on from where a run stopped
+    #[arg(long, global = true, value_name = "DIR")]
+    tables: Option<PathBuf>,
     /// Solve in this way alone
     #[arg(long, global = true, default_value = AUTO, ignore_case = true, value_parser = methods())]
     method: String,
@@ -100,6 +104,7 @@ impl Engine {
             })?;
         let mut context = Context::new(budget, !self.no_symmetry);
         context.method = method_names().find(|name| name.eq_ignore_ascii_case(&self.method));
+        context.tables = self.tables.as_deref().map(Into::into);
         context.time_limit = self.time_limit;
         context.budget.limit_time(self.time_limit);
         if !self.quiet {

@@ -3,11 +3,11 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::lazy::Lazy;
 use super::loaded::Game;
 use crate::backend::{Kernels, Machine};
 use crate::error::{Error, Result};
 use crate::ground::{Compilable, Ground, Staged};
+use crate::lazy::Lazy;
 use crate::rules::Grounding;
 use crate::source::Span;
 

@@ -1,5 +1,6 @@
 //! What every question of one run shares: its budget, and who hears how it is answered.
 
+use std::path::Path;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
@@ -39,6 +40,8 @@ pub(crate) struct Context {
     pub method: Option<&'static str>,
     /// For a whole command, or for each line at the prompt.
     pub time_limit: Option<Duration>,
+    /// The folder in which results are kept.
+    pub tables: Option<Arc<Path>>,
     listener: Option<Arc<Listener>>,
     pipes: Arc<Mutex<FxHashMap<String, Value>>>,
 }
@@ -52,7 +55,7 @@ struct Listener {
 
 impl Context {
     pub fn new(budget: Budget, symmetry: bool) -> Self {
-        Self { budget, symmetry, method: None, time_limit: None, listener: None, pipes: Arc::default() }
+        Self { budget, symmetry, method: None, time_limit: None, tables: None, listener: None, pipes: Arc::default() }
     }
 
     /// A pipe can be read only once, but a game is opened again for each variant that is compared or chosen.

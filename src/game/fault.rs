@@ -10,7 +10,7 @@ use crate::space;
 /// Of a longer line, only the two ends are shown.
 const LONGEST_SHOWN: usize = 60;
 /// In positions.
-const NEARBY: usize = 1_000_000;
+pub(super) const NEARBY: usize = 1_000_000;
 
 impl Game {
     /// The error to show for a search that set out from the starts.
@@ -28,7 +28,7 @@ impl Game {
         self.explain_within(std::slice::from_ref(start), stop, NEARBY)
     }
 
-    fn explain_within(&self, starts: &[Position], stop: Stop, most: usize) -> Error {
+    pub(super) fn explain_within(&self, starts: &[Position], stop: Stop, most: usize) -> Error {
         let met = match stop {
             Stop::Fault(position) => position,
             Stop::Error(error) => return error,

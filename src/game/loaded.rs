@@ -4,17 +4,18 @@ use std::sync::{Arc, Mutex};
 
 use super::compiled::Compiled;
 use super::context::Context;
-use super::lazy::Lazy;
 use super::region::Regions;
 use super::values::Values;
 use crate::budget::{self, Budget};
 use crate::error::Result;
 use crate::ground::{Play, Position, Staged};
+use crate::lazy::Lazy;
 use crate::lock::locked;
 use crate::rules::program::Verdict as EndVerdict;
 use crate::rules::{Move, Name, Program, Rules, Settings, Value};
 use crate::solve::Depths;
 use crate::source::{Source, Span};
+use crate::tables::Folder;
 
 /// How many games made by `with` are kept for the next `with` that asks for the same.
 const KEPT_RELOADS: usize = 8;
@@ -39,6 +40,9 @@ struct Loaded {
 #[derive(Default)]
 pub(super) struct Found {
     pub regions: Regions,
+    /// `None` inside where tables are not kept.
+    pub folder: Lazy<Option<Arc<Folder>>>,
+    pub parts: super::plan::Parts,
     pub ledger: super::plan::Ledger,
     pub searcher: super::plan::Searcher,
     /// The game without its blunders, if it has any.
@@ -79,7 +83,10 @@ impl Game {
 
     /// A game that is listed by other ground rules, which leave out some of its moves.
     pub(super) fn played_by(&self, rules: Staged) -> Self {
-        Self::of(self.name(), self.shared_rules(), Arc::new(Compiled::of(rules)), self.context())
+        let game = Self::of(self.name(), self.shared_rules(), Arc::new(Compiled::of(rules)), self.context());
+        // Its positions and distances are not those of the rules.
+        game.found().folder.offer(None);
+        game
     }
 
     /// The same rules with some params replaced. Nothing is read or resolved again.

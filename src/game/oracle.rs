@@ -7,6 +7,7 @@ use num_bigint::BigUint;
 
 use super::answers::Answerable;
 use super::loaded::Game;
+use super::region::Origin;
 use super::{graphs, puzzle, values};
 use crate::backend::Stop;
 use crate::cgt::Dyadic;
@@ -15,6 +16,7 @@ use crate::ground::{Answer, Compilable, GroundQuery, Position};
 use crate::rules::expr::Expr;
 use crate::rules::{self, Arguments, Failure, Name, Oracle, Program, Query, Rules, Settings, Share, Value};
 use crate::solve::{self, Outcome, SolutionCount, Verdict};
+use crate::tables::Kind;
 
 impl Game {
     /// The value of an expression that was resolved against this game's program, with these as its first locals.
@@ -120,7 +122,10 @@ impl Oracle for Standpoint {
             Query::Grundy => values::grundy(game, at)?.into(),
             Query::Value => values::value(game, at)?.into(),
             Query::Positions => self.answer::<BigUint>(at)?.into(),
-            Query::Moves => game.space()?.moves().into(),
+            Query::Moves => match game.saved_now(&Origin::Whole)? {
+                Some(listing) => listing.counts().moves.into(),
+                None => game.space()?.moves().into(),
+            },
             Query::PositionGraph => found.position_graph.get(|| graphs::position_graph(game).map(Value::from))?.clone(),
             Query::DrawnPart => found.drawn_part.get(|| graphs::drawn_part(game).map(Value::from))?.clone(),
             Query::GroupOrder => found.group_order.get(|| puzzle::group_order(game).map(Value::from))?.clone(),
@@ -143,9 +148,19 @@ impl Oracle for Standpoint {
             return Ok(None);
         }
         let needs_outcomes = [Answer::Outcome, Answer::Distance, Answer::Solvable].into_iter().any(reads);
-        let outcomes = needs_outcomes.then(|| game.outcomes()).transpose()?;
-        let depths = reads(Answer::Depth).then(|| game.depths()).transpose()?;
-        match solve::tally(solve::Solved { space: &*game.space()?, outcomes: outcomes.as_deref(), depths }, query) {
+        let is_on_disk = game.listing_folder()?.is_some();
+        let tallier = if is_on_disk { solve::Tallier::apart(game.machine()?, query)? } else { None };
+        let shares = if let Some(tallier) = tallier
+            && let Some(listing) = game.saved_now(&Origin::Whole)?
+        {
+            let listing = if needs_outcomes { game.labelled(&listing, Kind::Outcomes)? } else { listing };
+            listing.tally(&tallier, game.machine()?)
+        } else {
+            let outcomes = needs_outcomes.then(|| game.outcomes()).transpose()?;
+            let depths = reads(Answer::Depth).then(|| game.depths()).transpose()?;
+            solve::tally(solve::Solved { space: &*game.space()?, outcomes: outcomes.as_deref(), depths }, query)
+        };
+        match shares {
             Ok(shares) => {
                 let share =
                     |(value, share): (i64, solve::Share)| Share { value, count: share.count, first: share.first };

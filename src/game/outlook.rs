@@ -3,9 +3,9 @@
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
-use super::lazy::Lazy;
 use crate::budget::{Budget, in_units};
 use crate::error::{Error, Result};
+use crate::lazy::Lazy;
 use crate::space::{Estimate, Scheme};
 
 /// Each sample is this many times wider, and dearer, than the last.
@@ -136,6 +136,19 @@ impl Outlook {
         self.widest_estimate()
     }
 
+    /// An estimate that is good enough to say whether tables fit in so many bytes, and about how long they take.
+    pub fn for_disk(&self, room: f64) -> Result<&Estimate> {
+        for sample in 0..SAMPLES {
+            let estimate = self.estimate(sample)?;
+            let is_quick =
+                estimate.seconds < WIDER as f64 * estimate.effort / SAMPLING_SHARE && estimate.disk < room / 32.0;
+            if estimate.is_sure || is_quick || sample > 0 && estimate.disk > HOPELESS * room {
+                return Ok(estimate);
+            }
+        }
+        self.widest_estimate()
+    }
+
     /// Adds the estimate to the error of a listing that ran out of memory.
     pub fn outgrown(&self, error: Error) -> Error {
         // Advice to raise `--memory` would not help.
@@ -156,7 +169,7 @@ impl Outlook {
             in_units(self.budget.memory())
         ))
         .advise("raise the limit with --memory, or ask about a smaller game with --set or a later position with --at")
-        .advise("`torere estimate` takes a closer look")
+        .advise("with --tables, outcomes and counts go to disk; `torere estimate` takes a closer look")
     }
 }
 

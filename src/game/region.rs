@@ -3,45 +3,55 @@
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 
-use super::lazy::Lazy;
 use super::loaded::Game;
 use super::outlook::{Outlook, Refusal, roughly};
 use super::plan::Tried;
+use super::saved::LONG_WORK;
 use crate::backend::Stop;
 use crate::budget::resident_memory;
 use crate::error::{Error, ErrorKind, Result};
 use crate::ground::Position;
+use crate::lazy::Lazy;
 use crate::lock::locked;
 use crate::rules::AskedAt;
 use crate::solve::{Margins, Outcomes, SolutionCount, Solutions};
 use crate::space::{Glance, Limits, Space, Starts};
+use crate::tables::Kind;
 
 /// How many regions are kept beside the whole game, and how many outlooks.
 const KEPT_PARTS: usize = 4;
 /// A listing that has to end at fewer positions than this is too small to be worth an estimate.
 const REVIEWED: u64 = 20_000_000;
-/// A listing of more seconds than this is announced.
-const LONG_LISTING: f64 = 30.0;
 /// About how many times slower than the ground machine the evaluator explores.
 const EVALUATOR_HANDICAP: u64 = 500;
 
 /// A set of positions that no move leaves, with what has been solved on it.
 pub(crate) struct Region {
     pub space: Arc<Space>,
+    /// Gives its outcomes, if it was read from tables.
+    saved: Option<SavedOutcomes>,
     outcomes: Lazy<Arc<Outcomes>>,
     margins: Lazy<Margins>,
     paced: Lazy<Margins>,
     solutions: Lazy<Solutions>,
 }
 
+type SavedOutcomes = Box<dyn Fn(&Arc<Space>) -> Result<Outcomes> + Send + Sync>;
+
 impl Region {
     pub fn new(space: Space) -> Arc<Self> {
+        Self::reading(space, None)
+    }
+
+    fn reading(space: Space, saved: Option<SavedOutcomes>) -> Arc<Self> {
         let (outcomes, margins, paced, solutions) = Default::default();
-        Arc::new(Self { space: Arc::new(space), outcomes, margins, paced, solutions })
+        Arc::new(Self { space: Arc::new(space), saved, outcomes, margins, paced, solutions })
     }
 
     pub fn outcomes(&self) -> Result<&Arc<Outcomes>> {
-        self.outcomes.get(|| Outcomes::solve(&self.space).map(Arc::new))
+        self.outcomes.get(|| {
+            self.saved.as_ref().map_or_else(|| Outcomes::solve(&self.space), |read| read(&self.space)).map(Arc::new)
+        })
     }
 
     pub fn margins(&self) -> Result<&Margins> {
@@ -182,7 +192,7 @@ impl Game {
             Glance::Whole(space) => {
                 context
                     .explain(|| format!("With at most {small} positions, the game needs neither symmetry nor layers."));
-                Ok(Glimpse::Listed(self.keep(origin, space)))
+                Ok(Glimpse::Listed(self.keep(origin, space, None)))
             }
             Glance::Larger(scheme) => {
                 context.explain(|| {
@@ -203,6 +213,9 @@ impl Game {
             Err(error) if error.kind() == ErrorKind::Limit => return Ok(Tried::Unable(error)),
             Err(error) => return Err(error),
         };
+        if let Some(tried) = self.list_from_disk(origin, &outlook, most, refusal)? {
+            return Ok(tried);
+        }
         if most.is_some_and(|most| most <= outlook.exceeded()) {
             return Ok(Tried::OutOfAllowance);
         }
@@ -211,7 +224,7 @@ impl Game {
         match outlook.scheme.explore(most, &review).map_err(|stop| self.blame(origin, stop)) {
             Ok(Some(space)) => {
                 space.strategy().into_iter().for_each(|sentence| self.context().explain(|| sentence));
-                Ok(Tried::Answered(self.keep(origin, space)))
+                Ok(Tried::Answered(self.keep(origin, space, None)))
             }
             Ok(None) => {
                 outlook.exceeds(most.unwrap_or_default());
@@ -225,9 +238,40 @@ impl Game {
         }
     }
 
+    /// Reads a saved listing into memory. One that is wanted whatever its size is saved first, if it will fit.
+    fn list_from_disk(
+        &self,
+        origin: &Origin,
+        outlook: &Outlook,
+        most: Option<u64>,
+        refusal: Refusal,
+    ) -> Result<Option<Tried<Arc<Region>>>> {
+        let Some(folder) = self.listing_folder()?.filter(|_| self.source(origin).is_some()) else { return Ok(None) };
+        if most.is_none()
+            && let Err(error) = outlook.review(refusal)
+        {
+            return if error.kind() == ErrorKind::Limit { Ok(Some(Tried::Unable(error))) } else { Err(error) };
+        }
+        let Some(listing) = (if most.is_none() { self.saved_now(origin) } else { self.saved(origin) })? else {
+            return Ok(None);
+        };
+        if most.is_some_and(|most| listing.counts().positions > most) {
+            outlook.exceeds(most.unwrap_or_default());
+            return Ok(Some(Tried::OutOfAllowance));
+        }
+        let space = match listing.space(self.machine()?) {
+            Err(error) if error.kind() == ErrorKind::Limit => return Ok(Some(Tried::Unable(error))),
+            space => space?,
+        };
+        let folder = Arc::clone(folder);
+        let outcomes =
+            move |space: &Arc<Space>| folder.label(&listing, Kind::Outcomes, &space.machine)?.outcomes(space);
+        Ok(Some(Tried::Answered(self.keep(origin, space, Some(Box::new(outcomes))))))
+    }
+
     fn review(&self, outlook: &Outlook, refusal: Refusal) -> Result<()> {
         let estimate = outlook.review(refusal)?;
-        if estimate.seconds > LONG_LISTING {
+        if estimate.seconds > LONG_WORK {
             let positions = roughly(estimate.positions);
             let seconds = roughly(estimate.seconds);
             self.context().announce(&format!("listing about {positions} positions will take about {seconds} seconds"));
@@ -238,7 +282,7 @@ impl Game {
         Ok(())
     }
 
-    fn keep(&self, origin: &Origin, space: Space) -> Arc<Region> {
+    fn keep(&self, origin: &Origin, space: Space, saved: Option<SavedOutcomes>) -> Arc<Region> {
         let regions = &self.found().regions;
         locked(&regions.outlooks).retain(|(known, _)| known != origin);
         let mut parts = locked(&regions.parts);
@@ -247,7 +291,7 @@ impl Game {
             Origin::Around(root) if space.symmetry.images(root).all(|image| image == *root) => self.origin(root),
             _ => origin.clone(),
         };
-        let region = Region::new(space);
+        let region = Region::reading(space, saved);
         match exact {
             Origin::Whole => regions.whole.offer(Arc::clone(&region)),
             _ => keep_latest(&mut parts, (exact, Arc::clone(&region))),
@@ -255,7 +299,7 @@ impl Game {
         region
     }
 
-    fn starts_of(&self, origin: &Origin) -> Starts {
+    pub(super) fn starts_of(&self, origin: &Origin) -> Starts {
         match origin {
             Origin::Whole if self.takes_all() => Starts::All,
             Origin::Whole => Starts::These(self.starts().to_vec()),

@@ -6,7 +6,6 @@ use std::time::{Duration, Instant};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Region;
 use super::loaded::Game;
 use super::plan::{Allowance, Tried};
 use crate::cgt::Dyadic;
@@ -138,12 +137,12 @@ impl Game {
             round = round.saturating_mul(ROUND_GROWTH);
         }
         let mut rated = in_order(rated);
-        if let Some(region) = self.known_region(position).filter(|_| self.allows_listing()) {
+        if self.is_solved(position)? {
             // A listing that was made along the way knows every distance.
             if !is_listed {
                 return Ok((self.rated(position)?, Vec::new()));
             }
-            self.mark_stalling(&region, position, &mut rated)?;
+            self.mark_stalling(position, &mut rated)?;
         }
         rated.sort_by_cached_key(|option| Reverse(option.merit()));
         Ok((rated, in_order(unrated)))
@@ -169,7 +168,7 @@ impl Game {
         allowance: Allowance,
         patience: Option<Duration>,
     ) -> Result<Tried<Worth>> {
-        if self.allows_listing() && self.known_region(at).is_some() {
+        if self.is_solved(at)? {
             let verdict: Verdict = self.answer(at, at)?;
             let margin = self.is_scored().then(|| self.answer(at, at)).transpose()?;
             return Ok(Tried::Answered(Worth { outcome: verdict.outcome(), distance: verdict.distance(), margin }));
@@ -188,7 +187,7 @@ impl Game {
             self.within(at, root, allowance)?.map(|outcome| Worth { outcome, distance: None, margin: None })
         };
         let Tried::Answered(mut worth) = tried else { return Ok(tried) };
-        if self.allows_listing() && self.known_region(at).is_some() {
+        if self.is_solved(at)? {
             return self.rate(at, root, None, None);
         }
         let has_distance = worth.outcome != Outcome::Drawn && !self.is_scored() && !self.is_summed();
@@ -208,31 +207,43 @@ impl Game {
     }
 
     /// Endless play scores nothing, so where moves that keep a winning margin can go round, only the quickest will do.
-    fn mark_stalling(&self, region: &Region, at: &Position, rated: &mut [Rated]) -> Result<()> {
+    fn mark_stalling(&self, at: &Position, rated: &mut [Rated]) -> Result<()> {
         let best = rated.iter().filter_map(|option| option.worth.margin.clone()).max();
         let keeps = |option: &&mut Rated| option.worth.margin == best && option.worth.outcome == Outcome::Won;
         let keeping: Vec<&mut Rated> = rated.iter_mut().filter(keeps).collect();
-        if best.is_none() || keeping.len() < 2 || !self.may_come_back(region, at)? {
+        if best.is_none() || keeping.len() < 2 || !self.may_come_back(at)? {
             return Ok(());
         }
-        let paced = region.paced_margins()?;
+        let region = self.known_region(at);
+        let pace = |position: &Position| match (&region, self.folder()?) {
+            (Some(region), _) => Ok(region.paced_margins()?.pace(position)),
+            (_, folder) => folder.map_or(Ok(None), |folder| folder.pace(at, position)),
+        };
         for option in keeping {
-            option.stalls = paced.pace(&option.played.position) >= paced.pace(at);
+            option.stalls =
+                pace(&option.played.position)?.zip(pace(at)?).is_some_and(|(after, before)| after >= before);
         }
         Ok(())
     }
 
     /// Whether play that keeps the margin may return to this position.
-    fn may_come_back(&self, region: &Region, start: &Position) -> Result<bool> {
-        let margins = region.margins()?;
-        let layer = |position: &Position| region.space.place(position).map(|place| place.layer);
+    fn may_come_back(&self, start: &Position) -> Result<bool> {
+        let region = self.known_region(start);
+        let saved = self.folder()?.filter(|_| region.is_none()).map_or(Ok(None), |folder| folder.holder(start))?;
+        let layer = |position: &Position| match (&region, &saved) {
+            (Some(region), _) => region.space.place(position).map(|place| u64::from(place.layer)),
+            (_, listing) => listing.as_ref().map(|listing| listing.rank(position)),
+        };
         let mut seen = FxHashSet::default();
         let mut waiting = vec![start.clone()];
         while let Some(here) = waiting.pop() {
-            let margin = margins.margin(&here);
+            let margin: Dyadic = self.answer(&here, start)?;
             for Move { position, again, .. } in self.options(&here)? {
-                let after = margins.margin(&position).map(|after| if again { after } else { -&after });
-                if after == margin && layer(&position) == layer(start) && seen.insert(position.clone()) {
+                let after: Dyadic = self.answer(&position, start)?;
+                if (if again { after } else { -&after }) == margin
+                    && layer(&position) == layer(start)
+                    && seen.insert(position.clone())
+                {
                     waiting.push(position);
                 }
             }

@@ -19,4 +19,5 @@ pub(crate) mod style;
 pub(crate) mod sweep;
 pub(crate) mod table;
 pub(crate) mod values;
+pub(crate) mod verify;
 pub(crate) mod words;

@@ -5,6 +5,7 @@ mod builtin;
 mod compare;
 mod eval;
 pub(crate) mod expr;
+mod fingerprint;
 pub(crate) mod front;
 mod limits;
 mod loaded;

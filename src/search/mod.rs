@@ -31,8 +31,17 @@ pub(crate) enum Searched<T> {
     Open,
 }
 
+/// Results that search may take as they are, in a game of two players.
+pub(crate) trait Leaves: Send + Sync {
+    fn verdict(&self, position: &Position) -> Result<Option<Verdict>>;
+
+    /// The margin, in the units of [`Ground::score_shift`].
+    fn score(&self, position: &Position) -> Result<Option<i64>>;
+}
+
 #[derive(Clone)]
 pub(crate) struct Options {
+    pub leaves: Option<Arc<dyn Leaves>>,
     pub budget: Budget,
     pub symmetry: bool,
     pub kernels: Kernels,
@@ -41,7 +50,7 @@ pub(crate) struct Options {
 
 impl Options {
     pub fn new(budget: Budget, symmetry: bool) -> Self {
-        Self { budget, symmetry, kernels: Kernels::default(), tuning: SearchTuning::default() }
+        Self { leaves: None, budget, symmetry, kernels: Kernels::default(), tuning: SearchTuning::default() }
     }
 }
 

@@ -1,10 +1,10 @@
 //! The final score, when both players play for the best margin.
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::Scale;
 use super::backward::{Labels, Merit, Stakes};
 use crate::backend::Expansion;
 use crate::cgt::Dyadic;
@@ -18,10 +18,7 @@ const FIRST_STRIDE: u32 = if cfg!(test) { 2 } else { 64 };
 pub(crate) struct Margins {
     space: Arc<Space>,
     labels: Labels,
-    /// The size of the score of each grade, largest first.
-    sizes: Vec<Dyadic>,
-    /// How many grades each size has: one, or one for each pace.
-    stride: u32,
+    scale: Scale,
 }
 
 impl Margins {
@@ -36,15 +33,10 @@ impl Margins {
         let mut stride = FIRST_STRIDE;
         loop {
             let margins = Self::label(space, stride)?;
-            // Paces rise one at a time, so none has run into the next size unless one has reached the last of its own.
-            let is_last = |&label: &u64| label > 0 && Merit::from_label(label).grade() % stride == stride - 1;
-            if !margins.labels.counts.keys().any(is_last) {
+            if !margins.labels.counts.keys().any(|&label| margins.scale.is_last_pace(Merit::from_label(label))) {
                 return Ok(margins);
             }
-            stride *= 16;
-            if u64::from(stride) * (margins.sizes.len() as u64 + 1) > 1 << 27 {
-                return Err(Error::limit("there are too many scores, and lines too long, to find the quickest move"));
-            }
+            stride = margins.scale.longer_stride()?;
         }
     }
 
@@ -56,18 +48,12 @@ impl Margins {
             Ok::<(), Error>(())
         })?;
         let scores: FxHashSet<i64> = threads.into_iter().flat_map(|(_, scores)| scores).collect();
-        let sizes: BTreeSet<Dyadic> =
-            scores.iter().map(|&score| machine.score(score).abs()).chain([Dyadic::ONE]).collect();
-        let sizes: Vec<Dyadic> = sizes.into_iter().rev().collect();
-        let merit = |score: &Dyadic| {
-            Merit::new(score.sign() as i32, stride * sizes.partition_point(|size| *size > score.abs()) as u32)
-        };
+        let scale = Scale::new(scores.iter().map(|&score| machine.score(score)), stride);
         let ends: FxHashMap<i64, Merit> =
-            scores.into_iter().map(|score| (score, merit(&machine.score(score)))).collect();
-        let stuck = merit(&-&Dyadic::ONE);
-        let highest_grade = stride * sizes.len() as u32;
-        let stakes = Stakes { ageing: i32::from(stride > 1), end: &|score| ends[&score], stuck, highest_grade };
-        Ok(Self { space: Arc::clone(space), labels: Labels::solve(space, &stakes, "finding margins")?, sizes, stride })
+            scores.into_iter().map(|score| (score, scale.merit(&machine.score(score)))).collect();
+        let end = &|score| ends[&score];
+        let stakes = Stakes { ageing: scale.ageing(), end, stuck: scale.stuck(), highest_grade: scale.highest_grade() };
+        Ok(Self { space: Arc::clone(space), labels: Labels::solve(space, &stakes, "finding margins")?, scale })
     }
 
     pub fn margin(&self, position: &Position) -> Option<Dyadic> {
@@ -75,12 +61,7 @@ impl Margins {
     }
 
     pub fn margin_at(&self, place: Place) -> Dyadic {
-        let merit = self.labels.get(place);
-        match merit.sign() {
-            0 => Dyadic::ZERO,
-            1 => self.sizes[(merit.grade() / self.stride) as usize].clone(),
-            _ => -&self.sizes[(merit.grade() / self.stride) as usize],
-        }
+        self.scale.margin(self.labels.get(place)).expect("it was labelled on this scale")
     }
 
     /// 0 for a draw, and unless the margins are [`paced`](Self::paced).
@@ -89,7 +70,6 @@ impl Margins {
     }
 
     pub fn pace_at(&self, place: Place) -> u32 {
-        let merit = self.labels.get(place);
-        if merit.sign() == 0 { 0 } else { merit.grade() % self.stride }
+        self.scale.pace(self.labels.get(place))
     }
 }

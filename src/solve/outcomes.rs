@@ -8,7 +8,7 @@ use super::backward::{Labels, Merit, Stakes};
 use crate::backend::compare_keys;
 use crate::error::{Error, Result};
 use crate::ground::{Play, Position};
-use crate::space::{Place, Space};
+use crate::space::{Packed, Place, Space};
 
 /// A verdict for every position, of a game or a puzzle.
 pub(crate) struct Outcomes {
@@ -25,8 +25,13 @@ impl Outcomes {
         let stakes = Stakes { ageing: 1, end: &end, stuck: end(-1), highest_grade: 0 };
         let labels = Labels::solve(space, &stakes, "labelling positions")?;
         let histogram =
-            labels.counts.iter().map(|(&label, &count)| (verdict(Merit::from_label(label)), count)).collect();
+            labels.counts.iter().map(|(&label, &count)| (Merit::from_label(label).verdict(), count)).collect();
         Ok(Self { space: Arc::clone(space), labels, histogram })
+    }
+
+    /// From the label of each stored position, a layer at a time.
+    pub fn restore(space: &Arc<Space>, layers: Vec<Packed>, histogram: BTreeMap<Verdict, u64>) -> Self {
+        Self { space: Arc::clone(space), labels: Labels::restore(layers), histogram }
     }
 
     pub fn verdict(&self, position: &Position) -> Option<Verdict> {
@@ -57,15 +62,6 @@ impl Outcomes {
 
     #[inline]
     pub fn at(&self, place: Place) -> Verdict {
-        verdict(self.labels.get(place))
-    }
-}
-
-#[inline]
-fn verdict(merit: Merit) -> Verdict {
-    match merit.sign() {
-        0 => Verdict::Drawn,
-        1 => Verdict::Won(merit.grade()),
-        _ => Verdict::Lost(merit.grade()),
+        self.labels.get(place).verdict()
     }
 }

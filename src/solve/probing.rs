@@ -1,7 +1,7 @@
 //! Running a ground query on stored positions, with all that it reads of the solvers and of their options.
 
-use super::{Depths, Outcome, Outcomes};
-use crate::backend::{Expansion, Gauge, LANES, Lanes, Registers};
+use super::{Depths, Outcome, Outcomes, Verdict};
+use crate::backend::{Expansion, Gauge, LANES, Lanes, Machine, Registers};
 use crate::error::Result;
 use crate::ground::{Answer, Combine, GroundQuery, OptionFold, Source};
 use crate::space::{Batch, Place, Space};
@@ -15,7 +15,9 @@ pub(crate) struct Solved<'a> {
 }
 
 pub(super) struct Prober<'a> {
-    solved: Solved<'a>,
+    pub machine: &'a Machine,
+    /// `None` for positions that are not in memory.
+    solved: Option<Solved<'a>>,
     query: &'a GroundQuery,
     /// For each mover: the fault, the filter and the value.
     gauge: Gauge,
@@ -39,29 +41,30 @@ pub(super) struct Scratch {
 type Sink<'s> = dyn FnMut(usize, Option<i64>, Lanes) + 's;
 
 impl<'a> Prober<'a> {
-    pub fn new(solved: Solved<'a>, query: &'a GroundQuery) -> Result<Self> {
-        let machine = &solved.space.machine;
+    pub fn new(machine: &'a Machine, solved: Option<Solved<'a>>, query: &'a GroundQuery) -> Result<Self> {
         let gauge = |roots: &[_]| Gauge::new(&query.terms, roots, &machine.layout, machine.kernels);
         let roots: Vec<_> = query.sides.iter().flat_map(|probe| [probe.fault, probe.filter, probe.value]).collect();
         let mut folds = Vec::new();
         for source in &query.sources {
             if let Source::Fold(fold) = source {
-                folds.push((Self::new(solved, &fold.query)?, gauge(&fold.handed)?));
+                folds.push((Self::new(machine, solved, &fold.query)?, gauge(&fold.handed)?));
             }
         }
-        Ok(Self { solved, query, gauge: gauge(&roots)?, folds })
+        Ok(Self { machine, solved, query, gauge: gauge(&roots)?, folds })
     }
 
-    /// `places` are where the keys' orbits are stored, and each of `handed` has a code for each key.
+    /// `places` are where the keys' orbits are stored, and each of `handed` has a code for each key. With nothing
+    /// in memory, a place's index is one into `verdicts`.
     pub fn probe(
         &self,
         keys: &[u64],
         places: &[Place],
+        verdicts: &[Verdict],
         handed: &[Vec<u32>],
         scratch: &mut Scratch,
         sink: &mut Sink,
     ) -> Result<()> {
-        let (words, width) = (self.solved.space.machine.layout.words, self.gauge.words);
+        let (words, width) = (self.machine.layout.words, self.gauge.words);
         scratch.rows.clear();
         scratch.rows.resize(places.len() * width, 0);
         for word in 0..words {
@@ -71,7 +74,7 @@ impl<'a> Prober<'a> {
         let (mut handed, mut folds) = (handed.iter(), self.folds.iter());
         for (i, source) in self.query.sources.iter().enumerate() {
             let codes = match source {
-                &Source::Answer(answer) => self.answers(answer, keys, places, &mut scratch.batch),
+                &Source::Answer(answer) => self.answers(answer, keys, places, verdicts, &mut scratch.batch),
                 Source::Options => self.count_options(keys, &mut scratch.expansion)?,
                 Source::Handed => handed.next().expect("it is handed a code for each such slot").clone(),
                 Source::Fold(fold) => {
@@ -98,14 +101,23 @@ impl<'a> Prober<'a> {
         Ok(())
     }
 
-    fn answers(&self, answer: Answer, keys: &[u64], places: &[Place], batch: &mut Batch) -> Vec<u32> {
+    fn answers(
+        &self,
+        answer: Answer,
+        keys: &[u64],
+        places: &[Place],
+        verdicts: &[Verdict],
+        batch: &mut Batch,
+    ) -> Vec<u32> {
         let or_none = |number: Option<u32>| number.map_or(0, |number| number + 1);
         if answer == Answer::Depth {
-            let depths = self.solved.depths.expect("the query reads depths");
+            let depths = self.solved.and_then(|solved| solved.depths).expect("the query reads depths");
             return depths.of_keys(keys, batch).into_iter().map(or_none).collect();
         }
-        let outcomes = self.solved.outcomes.expect("the query reads outcomes");
-        let code = |&place: &Place| match (answer, outcomes.at(place)) {
+        let outcomes = self.solved.and_then(|solved| solved.outcomes);
+        let verdict =
+            |place: Place| outcomes.map_or_else(|| verdicts[place.index as usize], |outcomes| outcomes.at(place));
+        let code = |&place: &Place| match (answer, verdict(place)) {
             (Answer::Outcome, verdict) => verdict.outcome() as u32,
             (Answer::Solvable, verdict) => (verdict.outcome() == Outcome::Won).into(),
             (_, verdict) => or_none(verdict.distance()),
@@ -114,7 +126,7 @@ impl<'a> Prober<'a> {
     }
 
     fn count_options(&self, keys: &[u64], expansion: &mut Expansion) -> Result<Vec<u32>> {
-        let machine = &self.solved.space.machine;
+        let machine = self.machine;
         let mut counts = vec![0; keys.len() / machine.layout.words];
         for (keys, counts) in keys.chunks(machine.batch * machine.layout.words).zip(counts.chunks_mut(machine.batch)) {
             machine.expand(keys, expansion)?;
@@ -125,7 +137,7 @@ impl<'a> Prober<'a> {
 
     /// The code of a fold of this prober's query over the options of each key.
     fn fold(&self, fold: &OptionFold, keys: &[u64], handed: &[Vec<u32>], scratch: &mut Scratch) -> Result<Vec<u32>> {
-        let space = self.solved.space;
+        let space = self.solved.expect("a fold needs the positions in memory").space;
         let (words, batch) = (space.machine.layout.words, space.machine.batch);
         let nothing = match fold.combine {
             Combine::Sum => 0,
@@ -141,16 +153,23 @@ impl<'a> Prober<'a> {
             let places = space.places(children, lookups);
             let of_parents = |codes: &Vec<u32>| links.iter().map(|link| codes[first + link.parent()]).collect();
             let handed: Vec<Vec<u32>> = handed.iter().map(of_parents).collect();
-            self.probe(children, &places, &handed, inner.get_or_insert_default(), &mut |first_link, value, lanes| {
-                lanes.for_each(|lane| {
-                    let result = &mut results[first + links[first_link + lane].parent()];
-                    *result = result.zip(value).and_then(|(so_far, value)| match fold.combine {
-                        Combine::Sum => so_far.checked_add(value),
-                        Combine::Least => Some(so_far.min(value)),
-                        Combine::Greatest => Some(so_far.max(value)),
+            self.probe(
+                children,
+                &places,
+                &[],
+                &handed,
+                inner.get_or_insert_default(),
+                &mut |first_link, value, lanes| {
+                    lanes.for_each(|lane| {
+                        let result = &mut results[first + links[first_link + lane].parent()];
+                        *result = result.zip(value).and_then(|(so_far, value)| match fold.combine {
+                            Combine::Sum => so_far.checked_add(value),
+                            Combine::Least => Some(so_far.min(value)),
+                            Combine::Greatest => Some(so_far.max(value)),
+                        });
                     });
-                });
-            })?;
+                },
+            )?;
         }
         let (low, high) = (fold.bounds.low, fold.bounds.high);
         let code = |result: i64| if (low..=high).contains(&result) { (result - low + 1) as u32 } else { 0 };

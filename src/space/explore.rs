@@ -10,7 +10,7 @@ use super::parallel::in_parallel;
 use super::ranking::{Change, Ranking};
 use super::seeds::Seeds;
 use super::store::{Growing, Outbox, Scramble, Sealed, Workshop};
-use super::symmetry::{OrbitSizes, Symmetry};
+use super::symmetry::Symmetry;
 use super::{Counts, Layer, stretches};
 use crate::backend::{Expansion, LANES, Machine, Stop};
 use crate::budget::{Budget, Phase};
@@ -33,7 +33,7 @@ const MANY_MOVES: u64 = 256;
 pub(crate) type Review<'a> = &'a (dyn Fn() -> Result<()> + Sync);
 
 /// Why exploring has to stop, or start again.
-pub(super) enum Halt {
+pub(crate) enum Halt {
     Stop(Stop),
     /// There are more positions than it was told to find.
     TooMany,
@@ -238,44 +238,22 @@ impl<'a> Explorer<'a> {
         for keys in keys.chunks(self.machine.batch * words) {
             self.budget.check()?;
             self.machine.expand_sound(keys, &mut worker.expansion)?;
-            let found = self.count(keys, &mut worker.expansion);
+            let found = Counts::of(self.symmetry, keys.len() / words, &mut worker.expansion);
             worker.counts += found;
             self.phase.advance(found.positions);
             if self.phase.done() > self.most_positions {
                 return Err(Halt::TooMany);
             }
             self.rank_children(worker);
-            if worker.ranks.iter().fold(0, |lower, &rank| lower | u64::from(rank < current.0)) != 0 {
-                let link = worker.ranks.iter().position(|&rank| rank < current.0).unwrap_or(0);
-                let parent = worker.expansion.links[link].parent() * words;
-                let child = link * words;
-                return Err(Halt::Descent(Change::new(
-                    &self.machine.layout,
-                    &keys[parent..],
-                    &worker.expansion.children[child..],
-                )));
+            if let Some(change) =
+                Change::descent(&self.machine.layout, keys, &worker.expansion, &worker.ranks, current.0)
+            {
+                return Err(Halt::Descent(change));
             }
             self.post_children(worker, Some(current))?;
         }
         worker.keys = keys;
         Ok(())
-    }
-
-    fn count(&self, keys: &[u64], Expansion { links, moving, registers, .. }: &mut Expansion) -> Counts {
-        let order = self.symmetry.order() as u64;
-        let len = (keys.len() / self.scramble.words) as u64;
-        let stored_moves = links.len() as u64;
-        let ended = len - moving.count() as u64;
-        let mut counts =
-            Counts { positions: order * len, moves: order * stored_moves, ended: order * ended, stored_moves };
-        let OrbitSizes { short, sizes } = self.symmetry.orbit_sizes(len as usize, registers);
-        if short.any() {
-            let missing = |lane: usize| order - u64::from(sizes[lane]);
-            short.for_each(|lane| counts.positions -= missing(lane));
-            (short & !*moving).for_each(|lane| counts.ended -= missing(lane));
-            counts.moves = links.iter().map(|link| u64::from(sizes[link.parent()])).sum();
-        }
-        counts
     }
 
     fn rank_children(&self, Worker { expansion, ranks, .. }: &mut Worker) {

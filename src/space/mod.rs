@@ -8,6 +8,7 @@ mod locate;
 mod parallel;
 mod perft;
 mod ranking;
+mod restore;
 mod scheme;
 mod seeds;
 mod store;
@@ -19,18 +20,22 @@ use std::ops::{AddAssign, Range};
 use std::sync::Arc;
 
 pub(crate) use self::estimate::{Estimate, seconds_a_position};
+pub(crate) use self::explore::Halt;
 pub(crate) use self::lines::{line_to_fault, shortest_line};
 pub(crate) use self::locate::{Batch, Found, Join, Place};
 pub(crate) use self::parallel::in_parallel;
 pub(crate) use self::perft::perft;
-use self::ranking::Ranking;
-pub(crate) use self::scheme::{Glance, Scheme};
+pub(crate) use self::ranking::{Change, Ranking, RankingTerms};
+pub(crate) use self::restore::SavedLayer;
+pub(crate) use self::scheme::{Glance, LAYER_GUESSES, Scheme};
+pub(crate) use self::seeds::Seeds;
 pub(crate) use self::store::{Packed, zeroed};
 use self::store::{Scramble, Sealed};
-pub(crate) use self::symmetry::{Element, Symmetry, symmetries_of_rules};
+use self::symmetry::OrbitSizes;
+pub(crate) use self::symmetry::{Element, Orbits, Symmetry, symmetries_of_rules};
 pub(crate) use self::unfold::PositionGraph;
 pub(crate) use self::usage::Usage;
-use crate::backend::{Machine, Stop};
+use crate::backend::{Expansion, Machine, Stop};
 use crate::budget::Budget;
 use crate::ground::Position;
 
@@ -101,12 +106,32 @@ impl Layer {
 }
 
 #[derive(Clone, Copy, Default)]
-struct Counts {
-    positions: u64,
-    moves: u64,
-    ended: u64,
+pub(crate) struct Counts {
+    pub positions: u64,
+    pub moves: u64,
+    /// The positions with no move.
+    pub ended: u64,
     /// The only count that symmetry reduces.
-    stored_moves: u64,
+    pub stored_moves: u64,
+}
+
+impl Counts {
+    /// Of the orbits of so many keys, which have just been expanded.
+    pub fn of(symmetry: &Symmetry, len: usize, Expansion { links, moving, registers, .. }: &mut Expansion) -> Self {
+        let order = symmetry.order() as u64;
+        let stored_moves = links.len() as u64;
+        let ended = (len - moving.count()) as u64;
+        let mut counts =
+            Self { positions: order * len as u64, moves: order * stored_moves, ended: order * ended, stored_moves };
+        let OrbitSizes { short, sizes } = symmetry.orbit_sizes(len, registers);
+        if short.any() {
+            let missing = |lane: usize| order - u64::from(sizes[lane]);
+            short.for_each(|lane| counts.positions -= missing(lane));
+            (short & !*moving).for_each(|lane| counts.ended -= missing(lane));
+            counts.moves = links.iter().map(|link| u64::from(sizes[link.parent()])).sum();
+        }
+        counts
+    }
 }
 
 impl AddAssign for Counts {
@@ -134,6 +159,10 @@ impl Space {
 
     pub fn positions(&self) -> u64 {
         self.counts.positions
+    }
+
+    pub fn counts(&self) -> Counts {
+        self.counts
     }
 
     pub fn moves(&self) -> u64 {

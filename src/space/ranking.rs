@@ -5,6 +5,8 @@
 
 use std::collections::BTreeMap;
 
+use serde::{Deserialize, Serialize};
+
 use super::symmetry::Symmetry;
 use crate::backend::{Expansion, Kernels, Layout, Machine, read_bits};
 use crate::budget::Budget;
@@ -31,9 +33,20 @@ const SINGLE_SLOTS: usize = 128;
 
 /// A move, as the slots that it changes, with their codes before and after.
 #[derive(Clone)]
-pub(super) struct Change(Vec<(SlotId, Code, Code)>);
+pub(crate) struct Change(Vec<(SlotId, Code, Code)>);
 
 impl Change {
+    /// A move of an expanded batch whose child has a rank below this one, if there is any.
+    pub fn descent(layout: &Layout, keys: &[u64], expansion: &Expansion, ranks: &[u64], rank: u64) -> Option<Self> {
+        // This way of looking is quick where there is none.
+        if ranks.iter().fold(0, |lower, &its| lower | u64::from(its < rank)) == 0 {
+            return None;
+        }
+        let link = ranks.iter().position(|&its| its < rank)?;
+        let parent = expansion.links[link].parent() * layout.words;
+        Some(Self::new(layout, &keys[parent..], &expansion.children[link * layout.words..]))
+    }
+
     pub fn new(layout: &Layout, parent: &[u64], child: &[u64]) -> Self {
         let codes = layout.position(parent).slots.into_iter().zip(layout.position(child).slots);
         Self(
@@ -48,7 +61,7 @@ impl Change {
 }
 
 /// Over a run of slots, the number that hold a code, or else the sum of their codes.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 struct Measure {
     slots: std::ops::Range<u32>,
     code: Option<Code>,
@@ -102,8 +115,16 @@ enum Part {
     },
 }
 
+/// A ranking as a saved table has it: a sum of multiples of measures, less so many of its lowest bits.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(crate) struct RankingTerms {
+    measures: Vec<(Measure, u64)>,
+    shift: u32,
+}
+
 /// Sums of measures in lexicographic order: each never falls on the moves that leave the earlier sums alone.
-pub(super) struct Ranking {
+pub(crate) struct Ranking {
+    measures: Vec<(Measure, u64)>,
     base: u64,
     parts: Vec<Part>,
     /// Neighbouring values share a rank, when there would be too many.
@@ -115,7 +136,7 @@ pub(super) struct Ranking {
 
 impl Default for Ranking {
     fn default() -> Self {
-        Self { base: 0, parts: Vec::new(), coarseness: 0, is_coarsened: false, ranks: 1 }
+        Self { measures: Vec::new(), base: 0, parts: Vec::new(), coarseness: 0, is_coarsened: false, ranks: 1 }
     }
 }
 
@@ -158,13 +179,35 @@ impl Ranking {
     /// Each sum comes with the number of values that it can take.
     fn from_sums(sums: &[(Vec<&Measure>, u64)], values: u64, layout: &Layout) -> Self {
         let coarseness = values.div_ceil(MAX_RANKS).next_power_of_two().ilog2();
-        let mut ranking = Self { coarseness, ranks: ((values - 1) >> coarseness) as usize + 1, ..Self::default() };
         let mut factor = values;
         let mut measures = Vec::new();
         for (sum, values) in sums {
             factor /= values;
-            measures.extend(sum.iter().map(|&measure| (measure, factor)));
+            measures.extend(sum.iter().map(|&measure| (measure.clone(), factor)));
         }
+        Self { coarseness, ranks: ((values - 1) >> coarseness) as usize + 1, ..Self::from_measures(measures, layout) }
+    }
+
+    /// With neighbouring ranks joined, if there are more than so many.
+    pub fn terms(&self, most_ranks: usize) -> RankingTerms {
+        let shift = self.coarseness + self.ranks.div_ceil(most_ranks).next_power_of_two().ilog2();
+        RankingTerms { measures: self.measures.clone(), shift }
+    }
+
+    /// `None` if no ranking of this layout has such terms.
+    pub fn stored(RankingTerms { measures, shift }: &RankingTerms, layout: &Layout) -> Option<Self> {
+        let mut top = 0u64;
+        for (measure, factor) in measures {
+            let sizes = layout.sizes.get(measure.slots.start as usize..measure.slots.end as usize)?;
+            sizes.iter().all(|&size| measure.code.is_none() || size <= 1 << TABLE_BITS).then_some(())?;
+            top = top.checked_add(factor.checked_mul(measure.top(layout))?)?;
+        }
+        let ranks = top.checked_shr(*shift).filter(|&top| top < MAX_RANKS)? as usize + 1;
+        Some(Self { coarseness: *shift, ranks, ..Self::from_measures(measures.clone(), layout) })
+    }
+
+    fn from_measures(measures: Vec<(Measure, u64)>, layout: &Layout) -> Self {
+        let mut ranking = Self::default();
         let mut masks: BTreeMap<(usize, u64), u64> = BTreeMap::new();
         for slot in layout.slots().rev().filter(|_| !measures.is_empty()) {
             let weight = |code| {
@@ -193,7 +236,7 @@ impl Ranking {
         }
         let masks = masks.into_iter().filter(|&((_, weight), _)| weight != 0);
         ranking.parts.extend(masks.map(|((word, weight), mask)| Part::Bits { word, mask, weight }));
-        ranking
+        Self { measures, ..ranking }
     }
 
     fn add_table(&mut self, at: usize, next: &[u64]) {

@@ -10,17 +10,18 @@ use super::symmetry::Symmetry;
 use super::{Limits, NO_LAYER, Space, Starts};
 use crate::backend::{Machine, Stop};
 use crate::budget::Budget;
+use crate::error::Result;
 
 /// After so many wrong guesses at the layers, the game is taken as one.
-const LAYER_GUESSES: usize = 6;
+pub(crate) const LAYER_GUESSES: usize = 6;
 
 pub(crate) struct Scheme {
-    pub(super) machine: Arc<Machine>,
+    pub machine: Arc<Machine>,
     pub(super) budget: Budget,
-    pub(super) seeds: Seeds,
-    pub(super) symmetry: Symmetry,
+    pub seeds: Seeds,
+    pub symmetry: Symmetry,
     /// The moves from which the layers are guessed.
-    pub(super) sample: Vec<Change>,
+    pub sample: Vec<Change>,
 }
 
 /// What a first look at a space finds.
@@ -32,31 +33,34 @@ pub(crate) enum Glance {
 impl Glance {
     /// Looks for symmetry and layers only once there have proved to be more than `small` positions.
     pub fn take(small: u64, machine: &Arc<Machine>, starts: &Starts, limits: &Limits) -> Result<Self, Stop> {
-        let budget = &limits.budget;
-        let seeds = match starts {
-            Starts::All => Seeds::all(machine, budget)?,
-            _ => Seeds::these(&machine.layout, starts.listed()),
-        };
-        let mut scheme = Scheme {
-            machine: Arc::clone(machine),
-            budget: budget.clone(),
-            seeds,
-            symmetry: Symmetry::default(),
-            sample: Vec::new(),
-        };
-        if let Some(space) = scheme.explore(Some(small), &|| Ok(()))? {
-            return Ok(Self::Whole(space));
+        let scheme = Scheme::plain(machine, starts, &limits.budget)?;
+        match scheme.explore(Some(small), &|| Ok(()))? {
+            Some(space) => Ok(Self::Whole(space)),
+            None => Ok(Self::Larger(scheme.prepared(starts, limits.symmetry)?)),
         }
-        let keys = scheme.seeds.sample(machine.layout.words, 64);
-        if limits.symmetry {
-            scheme.symmetry = Symmetry::of_play(machine, starts, keys.clone(), budget)?;
-        }
-        scheme.sample = ranking::sample(machine, &scheme.symmetry, keys, budget)?;
-        Ok(Self::Larger(scheme))
     }
 }
 
 impl Scheme {
+    /// With no symmetry, and one layer.
+    pub fn plain(machine: &Arc<Machine>, starts: &Starts, budget: &Budget) -> Result<Self> {
+        let seeds = match starts {
+            Starts::All => Seeds::all(machine, budget)?,
+            _ => Seeds::these(&machine.layout, starts.listed()),
+        };
+        let (symmetry, sample) = Default::default();
+        Ok(Self { machine: Arc::clone(machine), budget: budget.clone(), seeds, symmetry, sample })
+    }
+
+    pub fn prepared(mut self, starts: &Starts, may_use_symmetry: bool) -> Result<Self> {
+        let keys = self.seeds.sample(self.machine.layout.words, 64);
+        if may_use_symmetry {
+            self.symmetry = Symmetry::of_play(&self.machine, starts, keys.clone(), &self.budget)?;
+        }
+        self.sample = ranking::sample(&self.machine, &self.symmetry, keys, &self.budget)?;
+        Ok(self)
+    }
+
     /// `None` if there are more than about `most` positions.
     pub fn explore(&self, most: Option<u64>, review: Review) -> Result<Option<Space>, Stop> {
         let Self { machine, budget, seeds, symmetry, .. } = self;

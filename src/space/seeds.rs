@@ -19,7 +19,7 @@ const BYTES_A_POSITION: u64 = 4;
 
 /// Keys, as prefixes that each go with every key of one list of endings.
 #[derive(Default)]
-pub(super) struct Seeds {
+pub(crate) struct Seeds {
     prefixes: Vec<(Vec<u64>, usize)>,
     endings: Vec<Vec<u64>>,
 }

@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 
 use crate::error::Result;
-use crate::game::{Game, Rated, Region, Worth};
+use crate::game::{Counted, Game, Rated, Worth};
 use crate::ground::Position;
 use crate::rules::Move;
 use crate::solve::{Outcome, Verdict};
+use crate::space::Counts;
 
 /// Which positions are counted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,16 +31,15 @@ pub(crate) struct Tally {
 }
 
 impl Tally {
-    /// Of the region that [`Game::counted_region`] gives for this position.
-    pub fn of(game: &Game, at: &Position, region: &Region) -> Result<Self> {
+    /// Of what [`Game::counted`] gives for this position.
+    pub fn of(game: &Game, at: &Position, counted: &Counted) -> Result<Self> {
         let scope = match at == game.start() {
             _ if game.takes_all() => Scope::All,
             true => Scope::Reachable,
             false => Scope::Onwards,
         };
-        let space = &region.space;
-        let verdicts = region.outcomes()?.histogram().clone();
-        Ok(Self { scope, positions: space.positions(), moves: space.moves(), ended: space.ended(), verdicts })
+        let Counts { positions, moves, ended, .. } = counted.counts();
+        Ok(Self { scope, positions, moves, ended, verdicts: counted.histogram()? })
     }
 
     pub fn count(&self, outcome: Outcome) -> u64 {
@@ -68,8 +68,8 @@ pub(crate) struct Summary {
 }
 
 impl Summary {
-    pub fn of(game: &Game, at: &Position, counted: Option<&Region>) -> Result<Self> {
-        let tally = counted.map(|region| Tally::of(game, at, region)).transpose()?;
+    pub fn of(game: &Game, at: &Position, counted: Option<&Counted>) -> Result<Self> {
+        let tally = counted.map(|counted| Tally::of(game, at, counted)).transpose()?;
         Ok(Self { worth: game.worth(at)?, tally, options: game.rated(at)?, unrated: Vec::new() })
     }
 }

@@ -11,8 +11,9 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use crate::backend::Stop;
 use crate::cgt::{Dyadic, Grundy};
 use crate::error::{Error, ErrorKind, Result};
-use crate::game::{Game, Lazy, Region};
+use crate::game::{Game, Region};
 use crate::ground::{Play, Position, Referee};
+use crate::lazy::Lazy;
 use crate::rules::{Call, Move, Playbook};
 use crate::solve::loopy_grundy::GrundyValues;
 use crate::solve::{Margins, Outcomes, Verdict};
@@ -40,7 +41,9 @@ pub(crate) struct Uses {
 impl Tablebase {
     /// The whole game, or what can follow from one position.
     pub fn of(game: &Game, from: Option<&Position>) -> Result<Self> {
-        Self::new(game, game.region(from)?)
+        let region = game.region(from)?;
+        game.keep_on_disk(from)?;
+        Self::new(game, region)
     }
 
     /// The same, unless that is more than `most` positions.
@@ -48,7 +51,7 @@ impl Tablebase {
         game.require_listing("go through all the positions")?;
         // The search counts roughly, so it is given some slack.
         let region = game.region_within(from, 2 * most)?.filter(|region| region.space.positions() <= most);
-        region.map(|region| Self::new(game, region)).transpose()
+        region.map(|region| game.keep_on_disk(from).and_then(|()| Self::new(game, region))).transpose()
     }
 
     /// With the positions of other rules added, as far as they are positions here. `None` if that adds nothing, passes

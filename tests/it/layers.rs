@@ -11,14 +11,14 @@ const LAYERS: &[&[&str]] = &[
     &["lock"],
     &["source"],
     &["error"],
-    &["budget", "text"],
+    &["budget", "lazy", "text"],
     &["graph", "cgt"],
     &["ground", "syntax"],
     &["backend"],
     &["rules"],
     &["space"],
     &["solve"],
-    &["search"],
+    &["search", "tables"],
     &["game"],
     &["study"],
     &["report", "api"],
@@ -28,11 +28,18 @@ const LAYERS: &[&[&str]] = &[
 ];
 
 /// The solvers see only ground rules, so that they can know no game by its text.
-const FORBIDDEN: &[(&str, &str)] = &[("space", "rules"), ("space", "syntax"), ("solve", "rules"), ("solve", "syntax")];
+const FORBIDDEN: &[(&str, &str)] = &[
+    ("space", "rules"),
+    ("space", "syntax"),
+    ("solve", "rules"),
+    ("solve", "syntax"),
+    ("tables", "rules"),
+    ("tables", "syntax"),
+];
 
 /// What faces the user reaches the solvers only through `game` and `study`.
 const FRONT: &[&str] = &["api", "cli", "repl", "report"];
-const ENGINE: &[&str] = &["backend", "space", "solve", "search"];
+const ENGINE: &[&str] = &["backend", "space", "solve", "search", "tables"];
 /// A game hands these to its studies, and they would let the engine in without an import.
 const BACK_DOORS: &[&str] = &[".machine()", ".space()", ".space.", ".outcomes()", ".region("];
 

@@ -60,7 +60,7 @@ impl Tally {
 }
 
 fn search(game: &Game, kernels: Kernels, tuning: SearchTuning) -> Search {
-    let options = Options { budget: Budget::default(), symmetry: true, kernels, tuning };
+    let options = Options { leaves: None, budget: Budget::default(), symmetry: true, kernels, tuning };
     Search::new(&game.ground().unwrap().unwrap(), &options).unwrap().unwrap()
 }
 

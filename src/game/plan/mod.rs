@@ -8,6 +8,7 @@ mod prune;
 mod reports;
 mod search;
 mod sums;
+mod tables;
 mod turns;
 
 use std::time::Duration;
@@ -15,6 +16,7 @@ use std::time::Duration;
 use num_bigint::BigUint;
 
 pub(super) use self::search::Searcher;
+pub(super) use self::tables::Parts;
 pub(super) use self::turns::Ledger;
 use super::Game;
 use crate::cgt::{Dyadic, Form, Grundy};
@@ -181,6 +183,9 @@ pub(crate) fn method_names() -> impl Iterator<Item = &'static str> {
 
 impl Game {
     pub(super) fn ask(&self, question: Question, allowance: Allowance) -> Result<Tried<Answer>> {
+        if let Some(tried) = tables::answer(self, question, allowance)? {
+            return Ok(tried);
+        }
         for method in self.methods() {
             if let Some(answer) = method.at_once(self, question)? {
                 return Ok(Tried::Answered(answer));

@@ -5,13 +5,14 @@ use std::time::Duration;
 
 use super::listing::{Listing, list_within};
 use super::sums::Sums;
-use super::{Asked, Method, Question, groups, turns};
-use crate::error::{ErrorKind, Result};
+use super::{Asked, Method, Question, groups, tables, turns};
+use crate::error::{Error, ErrorKind, Result};
 use crate::game::outlook::Refusal;
 use crate::game::region::Origin;
-use crate::game::{Game, Region, values};
+use crate::game::{Counted, Game, Region, values};
 use crate::ground::{Compilable, Position};
 use crate::solve::sums::Splitting;
+use crate::tables::Kind;
 
 /// Where sums or groups give outcomes, distances are still found if no more positions than this have to be listed.
 const WORTH_LISTING: u64 = 3_000_000;
@@ -21,10 +22,13 @@ const USUAL_GROUND_MOVES: u64 = 50;
 const WORTH_WAITING: Duration = Duration::from_secs(4);
 /// The time that sums may take for the sake of a value.
 const WORTH_SUMMING: Duration = Duration::from_secs(2);
+/// The seconds that tables may take for the sake of their counts.
+const WORTH_SAVING: f64 = 3.0 * 3600.0;
 
 impl Game {
     /// Whether the positions that follow this one are listed. They now are, if that was quick.
     pub fn is_listed(&self, at: &Position) -> Result<bool> {
+        tables::save_soon(self, at, 2.0 * WORTH_WAITING.as_secs_f64())?;
         if let Some(is_listed) = self.is_listed_beside_theory(at)? {
             return Ok(is_listed);
         }
@@ -33,7 +37,10 @@ impl Game {
 
     /// The labelled positions that a report counts: the whole game at its start or under `all`, and elsewhere only
     /// what can follow. `None` if they do not fit, or sums or groups make so many needless.
-    pub fn counted_region(&self, at: &Position) -> Result<Option<Arc<Region>>> {
+    pub fn counted(&self, at: &Position) -> Result<Option<Counted>> {
+        if let Some(counted) = self.counted_on_disk(at)? {
+            return Ok(Some(counted));
+        }
         if self.allows_listing() && !self.takes_all() && self.is_listed_beside_theory(at)? == Some(false) {
             // Sums may yet meet a loop, and leave it to a listing after all.
             self.outcome(at)?;
@@ -41,16 +48,52 @@ impl Game {
                 return Ok(None);
             }
         }
-        self.comparable_region(at)
+        Ok(self.comparable_region(at)?.map(Counted::Held))
     }
 
-    /// The same, wherever they fit.
+    /// The same, if tables are kept and are worth making for the sake of the counts.
+    pub fn counted_on_disk(&self, at: &Position) -> Result<Option<Counted>> {
+        let Some(folder) = self.listing_folder()? else { return Ok(None) };
+        let origin = self.counted_origin(at);
+        let is_needed = self.takes_all() || self.forces(&Listing);
+        let listing = match self.saved(&origin)? {
+            Some(listing) => listing,
+            None => {
+                let has_theory = || {
+                    Ok::<_, Error>(
+                        self.is_settled_by_group(at)?
+                            || !self.is_puzzle() && values::splitting(self, at)? == Splitting::Early,
+                    )
+                };
+                match self.propose(folder, &origin)? {
+                    Ok(proposal) if is_needed || proposal.is_begun || proposal.seconds <= tables::AT_ONCE => {
+                        self.save(folder, &proposal)?
+                    }
+                    Ok(proposal) if proposal.seconds <= WORTH_SAVING && !has_theory()? => {
+                        self.save(folder, &proposal)?
+                    }
+                    Err(error) if is_needed => return Err(error),
+                    _ => return Ok(None),
+                }
+            }
+        };
+        let listing = self.labelled(&listing, Kind::Outcomes)?;
+        // Of a small game a report says more, for which it needs every position.
+        let held = self.list(&origin, Some(WORTH_LISTING), Refusal::Likely)?.answered();
+        Ok(Some(held.map_or(Counted::Saved(listing), Counted::Held)))
+    }
+
+    fn counted_origin(&self, at: &Position) -> Origin {
+        if self.takes_all() || at == self.start() { Origin::Whole } else { self.origin(at) }
+    }
+
+    /// The positions that a report counts, wherever they fit in memory.
     pub fn comparable_region(&self, at: &Position) -> Result<Option<Arc<Region>>> {
         if !self.allows_listing() {
             return Ok(None);
         }
-        let origin = if self.takes_all() || at == self.start() { Origin::Whole } else { self.origin(at) };
-        let is_needed = self.takes_all() || self.forces(&Listing);
+        let origin = self.counted_origin(at);
+        let is_needed = (self.takes_all() || self.forces(&Listing)) && self.saved(&origin)?.is_none();
         let refusal = if is_needed { Refusal::Certain } else { Refusal::Likely };
         let labelled = |region: Arc<Region>| region.outcomes().cloned().map(|_| region);
         match self.list(&origin, None, refusal)?.certain().and_then(labelled) {
@@ -88,8 +131,10 @@ impl Game {
 
     /// Whether the value is worth long work to a report: it is of the same order as what the outcome has taken.
     pub(in crate::game) fn is_value_wanted(&self, at: &Position) -> Result<bool> {
-        let Some(region) = self.known_region(at) else { return Ok(self.is_summed()) };
-        let is_large = region.space.positions() > self.worth_listing()? / 3;
+        let saved = || Ok::<_, Error>(self.saved(&self.counted_origin(at))?.map(|listing| listing.counts()));
+        let counts = self.known_region(at).map_or_else(saved, |region| Ok(Some(region.space.counts())))?;
+        let Some(counts) = counts else { return Ok(self.is_summed()) };
+        let is_large = counts.positions > self.worth_listing()? / 3;
         Ok(self.is_summed() || is_large && values::is_placement(self)?)
     }
 
@@ -98,7 +143,7 @@ impl Game {
         if !self.allows_listing() {
             return Ok(Some(false));
         }
-        if self.known_region(at).is_some() {
+        if self.is_solved(at)? {
             return Ok(Some(true));
         }
         if self.forces(&Listing) {

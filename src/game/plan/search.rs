@@ -10,8 +10,9 @@ use crate::error::{Error, Result};
 use crate::game::{Context, Game};
 use crate::ground::Position;
 use crate::lock::locked;
-use crate::search::{self, Options, Searched};
-use crate::solve::Outcome;
+use crate::search::{self, Leaves, Options, Searched};
+use crate::solve::{Outcome, Verdict};
+use crate::tables::Folder;
 
 /// In a game that may be small, listing has this long first. It meets every fault, and serves every later question.
 const WAIT: Duration = Duration::from_millis(25);
@@ -109,13 +110,43 @@ impl Method for Search {
     }
 }
 
+/// Tables, as search sees them.
+struct Saved {
+    folder: Arc<Folder>,
+    is_scored: bool,
+    score_shift: u32,
+}
+
+impl Leaves for Saved {
+    fn verdict(&self, position: &Position) -> Result<Option<Verdict>> {
+        self.folder.verdict(position)
+    }
+
+    fn score(&self, position: &Position) -> Result<Option<i64>> {
+        let margin = if self.is_scored {
+            self.folder.margin(position)?.map(|margin| margin.score)
+        } else {
+            self.verdict(position)?.map(|verdict| verdict.merit().signum().into())
+        };
+        Ok(margin.and_then(|margin| margin.scaled(self.score_shift.into()).to_i64()))
+    }
+}
+
 fn prepared(game: &Game) -> Result<Prepared> {
     let kept = || locked(&game.found().searcher.0);
     if let Some(search) = kept().clone() {
         return Ok(search);
     }
-    let options = Options::new(game.budget().clone(), game.context().symmetry);
-    let search = game.ground()?.map_or(Ok(None), |ground| search::Search::new(&ground, &options))?;
+    let mut options = Options::new(game.budget().clone(), game.context().symmetry);
+    let ground = game.ground()?;
+    if let (Some(folder), Some(ground)) = (game.folder()?, &ground)
+        && !folder.is_empty()?
+    {
+        let saved = Saved { folder: Arc::clone(folder), is_scored: game.is_scored(), score_shift: ground.score_shift };
+        game.context().explain(|| "Search looks up its leaves in the saved tables.".into());
+        options.leaves = Some(Arc::new(saved));
+    }
+    let search = ground.map_or(Ok(None), |ground| search::Search::new(&ground, &options))?;
     if let Some(search) = search.as_ref().filter(|_| game.context().is_verbose()) {
         search.strategy().into_iter().for_each(|sentence| game.context().explain(|| sentence));
     }

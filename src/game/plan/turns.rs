@@ -41,7 +41,7 @@ impl Ledger {
         *locked(&self.spent)
     }
 
-    fn credit(&self, asked: Asked, method: &'static dyn Method, spent: Duration) {
+    pub(super) fn credit(&self, asked: Asked, method: &'static dyn Method, spent: Duration) {
         let mut leaders = locked(&self.leaders);
         let earlier = leaders.get(&asked).filter(|leader| leader.method.name() == method.name());
         let longest = earlier.map_or(spent, |leader| leader.longest.max(spent));

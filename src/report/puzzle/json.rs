@@ -4,14 +4,14 @@ use serde_json::{Map, Value as Json, json};
 
 use super::{distances, group};
 use crate::error::Result;
-use crate::game::Region;
+use crate::game::Counted;
 use crate::game::SolutionCount;
 use crate::game::{Game, Worth};
 use crate::ground::Position;
 use crate::report::json::{moves, number, object, options, tally, value, worth};
 use crate::study::puzzle::{GroupFacts, Sequence, Survey, Witness};
 
-pub(crate) fn json(game: &Game, at: &Position, counted: Option<&Region>) -> Result<Map<String, Json>> {
+pub(crate) fn json(game: &Game, at: &Position, counted: Option<&Counted>) -> Result<Map<String, Json>> {
     let survey = Survey::of(game, at, counted)?;
     let start = |(position, its_worth): &(Position, Worth)| {
         let mut start = object(json!({ "position": game.notation(position) }));

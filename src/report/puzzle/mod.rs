@@ -9,8 +9,8 @@ use super::table::Table;
 use super::words::{counted, grouped, wrapped};
 use super::{phrases, picture, solve};
 use crate::error::Result;
+use crate::game::Counted;
 use crate::game::Game;
-use crate::game::Region;
 use crate::game::{Outcome, SolutionCount, Verdict};
 use crate::ground::Position;
 use crate::rules::Move;
@@ -22,7 +22,7 @@ const MOST_ROWS: usize = 64;
 /// The length of the longest bar in the chart of distances.
 const BAR: u128 = 40;
 
-pub(crate) fn text(game: &Game, at: &Position, listed: Option<&Region>) -> Result<String> {
+pub(crate) fn text(game: &Game, at: &Position, listed: Option<&Counted>) -> Result<String> {
     let survey = Survey::of(game, at, listed)?;
     let mut paragraphs = vec![verdict(game, at, &survey)];
     paragraphs.extend(solution(&survey));

@@ -2,8 +2,6 @@
 
 mod large;
 
-use std::sync::Arc;
-
 use serde_json::Value as Json;
 
 use super::style::{STRONG, paint};
@@ -11,7 +9,7 @@ use super::table::Table;
 use super::words::{counted, grouped};
 use super::{json, phrases, picture, puzzle, stable, values};
 use crate::error::{Error, Result};
-use crate::game::{Game, Outcome, Region};
+use crate::game::{Counted, Game, Outcome};
 use crate::ground::Position;
 use crate::rules::{Name, Value};
 use crate::study::proof::Proof;
@@ -19,7 +17,7 @@ use crate::study::{Scope, Summary, Tally};
 
 /// What the report rests on.
 enum Footing {
-    Counted(Arc<Region>),
+    Counted(Counted),
     /// Sums or a group, which give every result as readily as one.
     Theory,
     /// Each result has to be proved apart.
@@ -28,8 +26,8 @@ enum Footing {
 
 impl Footing {
     fn of(game: &Game, at: &Position) -> Result<Self> {
-        if let Some(region) = game.counted_region(at)? {
-            return Ok(Self::Counted(region));
+        if let Some(counted) = game.counted(at)? {
+            return Ok(Self::Counted(counted));
         }
         let has_theory =
             game.is_settled_by_group(at)? || game.is_soon_summed(at)? || game.worth(at).map(|_| game.is_summed())?;
@@ -40,11 +38,11 @@ impl Footing {
 /// Paragraphs, with a blank line between them. Returns why the report stops short, if it does.
 pub(crate) fn text(game: &Game, at: &Position, print: &mut dyn FnMut(&str) -> Result<()>) -> Result<Option<Error>> {
     let counted = match Footing::of(game, at)? {
-        Footing::Counted(region) => Some(region),
+        Footing::Counted(counted) => Some(counted),
         Footing::Theory => None,
         Footing::Proofs => return Ok(large::text(game, at, print)?.stop),
     };
-    let counted = counted.as_deref();
+    let counted = counted.as_ref();
     let body =
         if game.is_puzzle() { vec![puzzle::text(game, at, counted)?] } else { two_player_body(game, at, counted)? };
     let mut paragraphs = vec![opening(game, at)?];
@@ -57,7 +55,7 @@ pub(crate) fn text(game: &Game, at: &Position, print: &mut dyn FnMut(&str) -> Re
 pub(crate) fn json(game: &Game, at: &Position) -> Result<(Json, Option<Error>)> {
     let mut report = json::game(game, at)?;
     let counted = match Footing::of(game, at)? {
-        Footing::Counted(region) => Some(region),
+        Footing::Counted(counted) => Some(counted),
         Footing::Theory => None,
         Footing::Proofs => {
             let proof = Proof::of(game, at, &mut |_| Ok(()))?;
@@ -65,7 +63,7 @@ pub(crate) fn json(game: &Game, at: &Position) -> Result<(Json, Option<Error>)> 
             return Ok((report.into(), proof.stop));
         }
     };
-    let counted = counted.as_deref();
+    let counted = counted.as_ref();
     if game.is_puzzle() {
         report.extend(puzzle::json(game, at, counted)?);
     } else {
@@ -95,7 +93,7 @@ fn whose(game: &Game, at: &Position) -> String {
     game.rules().mover(at).map_or_else(|| which.into(), |mover| format!("{which} for {mover}"))
 }
 
-fn two_player_body(game: &Game, at: &Position, counted: Option<&Region>) -> Result<Vec<String>> {
+fn two_player_body(game: &Game, at: &Position, counted: Option<&Counted>) -> Result<Vec<String>> {
     let summary = Summary::of(game, at, counted)?;
     let verdict = if summary.options.is_empty() && summary.worth.outcome == Outcome::Drawn {
         paint(STRONG, "Play is over. It is a draw.")
@@ -153,8 +151,8 @@ fn counts(game: &Game, tally: &Tally) -> String {
     format!("{}\nFor the player to move, the positions are:\n{}{ended} ", extent(game, tally), table.aligned(2))
 }
 
-fn measured(game: &Game, at: &Position, counted: Option<&Region>) -> Result<Vec<(Name, Value)>> {
-    if counted.is_some() { game.measures(at) } else { game.measures_in_reach(at) }
+fn measured(game: &Game, at: &Position, counted: Option<&Counted>) -> Result<Vec<(Name, Value)>> {
+    if counted.is_some_and(Counted::is_held) { game.measures(at) } else { game.measures_in_reach(at) }
 }
 
 fn measures(measures: &[(Name, Value)]) -> String {

@@ -150,6 +150,10 @@ impl Builtin {
         matches!(self.action, Action::Query(_))
     }
 
+    pub(in crate::rules) fn reads_files(self) -> bool {
+        self.memory == Memory::Question
+    }
+
     pub(in crate::rules) fn fold(self) -> Option<Fold> {
         if let Action::Fold(fold) = self.action { Some(fold) } else { None }
     }

@@ -113,7 +113,7 @@ impl Evaluator<'_> {
         let call = (builtin.memory != Memory::None)
             .then(|| MemoKey::new(Callee::Builtin(builtin, source), &arguments))
             .flatten();
-        let reads_file = builtin.memory == Memory::Question;
+        let reads_file = builtin.reads_files();
         let memo = if reads_file { &self.answered } else { &self.constants };
         if let Some(value) = call.as_ref().and_then(|call| memo.get(call)) {
             return Ok(Val::Known(value));

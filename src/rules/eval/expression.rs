@@ -60,7 +60,7 @@ impl Evaluator<'_> {
     }
 
     /// For an expression that the position does not enter, or at a known position.
-    pub(super) fn value(&mut self, expr: &Expr) -> Result<Value> {
+    pub(in crate::rules) fn value(&mut self, expr: &Expr) -> Result<Value> {
         self.eval(expr)?.into_known()
     }
 

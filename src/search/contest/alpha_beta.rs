@@ -8,6 +8,7 @@ use std::sync::Arc;
 use super::arena::{Arena, EVERYWHERE, Key, MoveId, Sight, Style, Zone};
 use super::expansion::Brood;
 use super::habits::{DEEPEST, Habits};
+use super::leaves::Luck;
 use super::stakes::{Bounds, INFINITE, Stakes};
 use super::table::{Address, Facts, Table};
 use super::team::{Halt, Pass, Team};
@@ -54,6 +55,8 @@ pub(super) struct Worker<'a, A: Arena<W>, const W: usize> {
     pub small_until: u64,
     /// The positions above this one that other threads may settle first, each with its target.
     pub shared_path: Vec<(Address<W>, i32)>,
+    /// For each ply.
+    pub luck: Vec<Luck>,
     pub halt: Option<Halt>,
 }
 
@@ -76,6 +79,7 @@ impl<'a, A: Arena<W>, const W: usize> Worker<'a, A, W> {
             pass: Pass::default(),
             small_until: 0,
             shared_path: Vec::new(),
+            luck: Vec::new(),
             halt: None,
         }
     }
@@ -158,6 +162,9 @@ impl<'a, A: Arena<W>, const W: usize> Worker<'a, A, W> {
             return self.large_from(node, target, ply).map(|bound| bound.value);
         }
         self.enter(ply)?;
+        if let Some(value) = self.leaf(node, ply)? {
+            return Ok(value);
+        }
         let first = self.moves.len();
         self.arena.moves(node, &mut self.scratch, &mut self.moves);
         let mut child = A::BLANK;
@@ -194,6 +201,9 @@ impl<'a, A: Arena<W>, const W: usize> Worker<'a, A, W> {
             return Ok(bound);
         }
         self.enter(ply)?;
+        if let Some(value) = self.leaf(node, ply)? {
+            return Ok(Bound { value, zone: EVERYWHERE });
+        }
         if self.broods.len() <= ply {
             self.broods.resize_with(ply + 1, Brood::default);
         }

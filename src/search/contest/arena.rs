@@ -80,7 +80,7 @@ pub(super) trait Arena<const W: usize>: Send + Sync {
 
     fn node(&self, position: &Position) -> Self::Node;
 
-    /// Is asked only of a node that is [`Sight::Broken`].
+    /// Is asked only of a node that is [`Sight::Broken`], or where there are leaves.
     fn position(&self, node: &Self::Node) -> Position;
 
     /// Comes before `moves` and `appraise`, which use what it leaves in the node.

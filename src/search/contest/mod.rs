@@ -7,6 +7,7 @@ mod expansion;
 mod habits;
 mod inquiry;
 mod insight;
+mod leaves;
 mod placement;
 mod stages;
 mod stakes;
@@ -41,7 +42,8 @@ impl ContestSearch {
     /// `None` if the rules are too large to compile for search.
     pub fn new(ground: &Arc<Ground>, options: &Options) -> Result<Option<Self>> {
         let Some((general, largest_score)) = compiled::solver(ground, options)? else { return Ok(None) };
-        let placement = placement::solver(ground, options)?;
+        // Its nodes are not positions, so they cannot be looked up.
+        let placement = if options.leaves.is_none() { placement::solver(ground, options)? } else { None };
         Ok(Some(Self { general, placement, score_shift: ground.score_shift, largest_score, latest: Mutex::default() }))
     }
 

@@ -19,6 +19,7 @@ use crate::budget::{self, Budget, Phase};
 use crate::error::Result;
 use crate::ground::Position;
 use crate::lock::locked;
+use crate::search::Leaves;
 
 /// How many positions can be marked as busy. Two that share a mark only cost some repeated work.
 const MARKS: usize = 1 << 12;
@@ -55,6 +56,7 @@ pub(super) struct Team<A, const W: usize> {
     pub arena: A,
     pub tuning: SearchTuning,
     pub budget: Budget,
+    pub leaves: Option<Arc<dyn Leaves>>,
     may_use_symmetry: bool,
     table: Mutex<Arc<Table<W>>>,
     /// The size of the current table, by which a thread sees that its own is old.
@@ -76,6 +78,7 @@ impl<A: Arena<W>, const W: usize> Team<A, W> {
             arena,
             tuning: options.tuning,
             budget: options.budget.clone(),
+            leaves: options.leaves.clone(),
             may_use_symmetry: options.symmetry,
             table_bytes: table.bytes().into(),
             table: Mutex::new(Arc::new(table)),

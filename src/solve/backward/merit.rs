@@ -2,6 +2,8 @@
 
 use std::hint::select_unpredictable;
 
+use crate::solve::Verdict;
+
 /// Positive for a win, negative for a loss, and larger in size the lower its *grade*: a distance, or a score's place
 /// among the scores from the largest down.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -35,7 +37,17 @@ impl Merit {
         Self(select_unpredictable(again, aged, -aged))
     }
 
-    /// The form that is stored, in which low grades need few bytes.
+    /// Where its grade is a distance.
+    #[inline]
+    pub fn verdict(self) -> Verdict {
+        match self.sign() {
+            0 => Verdict::Drawn,
+            1 => Verdict::Won(self.grade()),
+            _ => Verdict::Lost(self.grade()),
+        }
+    }
+
+    /// The form that is stored, in memory and in saved tables. Low grades need few bytes.
     #[inline(always)]
     pub fn label(self) -> u64 {
         select_unpredictable(self == Self::DRAWN, 0, 2 * u64::from(self.grade()) + 1 + u64::from(self.0 > 0))

@@ -14,7 +14,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-pub(super) use self::merit::Merit;
+pub(crate) use self::merit::Merit;
 use crate::backend::prefetch;
 use crate::budget::Phase;
 use crate::error::{Error, Result};
@@ -76,6 +76,11 @@ impl Labels {
         }
         labeller.labels.counts.retain(|_, count| *count > 0);
         Ok(labeller.labels)
+    }
+
+    /// With no counts.
+    pub fn restore(layers: Vec<Packed>) -> Self {
+        Self { layers, counts: BTreeMap::new() }
     }
 
     #[inline(always)]

@@ -15,6 +15,11 @@ const MOVE_WITHIN: f64 = 80e-9;
 const IMAGE_BIT: f64 = 0.04e-9;
 /// Seconds for a flock to make, sort and weigh one word of a child.
 const SAMPLED_MOVE: f64 = 70e-9;
+/// How many times as long a listing takes on disk.
+pub(super) const ON_DISK: f64 = 1.5;
+/// Bytes for each word of a key: in a saved layer, with its label, and in the runs that the widest is merged from.
+const SAVED_WORD: f64 = 1.5;
+const SCRATCH_WORD: f64 = 10.0;
 
 fn expansion(machine: &Machine) -> f64 {
     machine.gates().map_or(EVALUATION, |gates| gates as f64 * GATE / machine.batch as f64)
@@ -49,14 +54,14 @@ impl Shape {
         self.stored * (head + 0.5 + 8.0 * (layout.words - 1) as f64)
     }
 
-    /// The sealed keys, and a label for each.
+    /// As saved tables.
     pub fn disk(self, machine: &Machine) -> f64 {
-        self.sealed(machine) + self.stored
+        (self.stored * SAVED_WORD + self.widest * SCRATCH_WORD) * machine.layout.words as f64
     }
 
     pub fn memory(self, machine: &Machine) -> f64 {
         let retrograde = if self.is_layered { 0.0 } else { 16.0 };
-        self.disk(machine) + self.widest * (24.0 * machine.layout.words as f64 + retrograde)
+        self.sealed(machine) + self.stored + self.widest * (24.0 * machine.layout.words as f64 + retrograde)
     }
 
     pub fn least_memory(self, machine: &Machine) -> f64 {

@@ -46,6 +46,13 @@ pub(crate) struct Estimate {
     pub effort: f64,
 }
 
+impl Estimate {
+    /// The seconds that it would take as saved tables.
+    pub fn seconds_on_disk(&self) -> f64 {
+        cost::ON_DISK * self.seconds
+    }
+}
+
 /// A rank, and whether the second player is to move.
 type Class = (u64, bool);
 

@@ -26,6 +26,10 @@ impl Packed {
         u64::from_le_bytes(*word) & self.mask
     }
 
+    pub fn set(&mut self, index: usize, number: u64) {
+        self.bytes[index * self.width..][..self.width].copy_from_slice(&number.to_le_bytes()[..self.width]);
+    }
+
     #[inline(always)]
     pub fn prefetch(&self, index: usize) {
         prefetch(&self.bytes, index * self.width);

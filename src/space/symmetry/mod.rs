@@ -55,6 +55,17 @@ impl Symmetry {
         Ok(Self::of(search::of_play(machine, rules, starts, keys, budget)?, machine))
     }
 
+    /// A group that holds at every position, whether or not play reaches it. `keys` are some to try it on.
+    pub fn everywhere(machine: &Machine, keys: Vec<u64>, budget: &Budget) -> Result<Self> {
+        Self::of_play(machine, &Starts::All, keys, budget)
+    }
+
+    /// The group of a saved table, from its elements but for the identity. `None` if they are too many.
+    pub fn stored(elements: Vec<Element>, layout: &Layout) -> Option<Self> {
+        let group = |elements| Arc::new(Group::new(elements, layout, Kernels::default()));
+        (elements.len() < search::MAX_ORDER).then(|| Self((!elements.is_empty()).then(|| group(elements))))
+    }
+
     fn of(mut group: Vec<Element>, machine: &Machine) -> Self {
         let elements = group.split_off(1);
         Self((!elements.is_empty()).then(|| Arc::new(Group::new(elements, &machine.layout, machine.kernels))))
@@ -151,7 +162,8 @@ impl Symmetry {
         }
     }
 
-    fn elements(&self) -> &[Element] {
+    /// Without the identity.
+    pub fn elements(&self) -> &[Element] {
         self.0.as_ref().map_or(&[], |group| &group.elements)
     }
 }

@@ -16,7 +16,7 @@ use crate::ground::{Compilable, Position};
 use crate::space::Starts;
 
 /// Every child is compared with each of its images, so of a larger group only a subgroup is used.
-const MAX_ORDER: usize = 512;
+pub(super) const MAX_ORDER: usize = 512;
 /// The same cost, as the group's order times the bits of a key.
 const MAX_IMAGE_BITS: usize = 1 << 17;
 /// A game on a larger board is either trivial or far too large for symmetry to help.

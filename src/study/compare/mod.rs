@@ -13,7 +13,7 @@ use self::translation::Translation;
 use crate::error::{Error, ErrorKind, Result};
 use crate::game::Context;
 use crate::game::Game;
-use crate::game::{Place, Region, Setup};
+use crate::game::{Counted, Place, Region, Setup};
 use crate::ground::Position;
 use crate::rules::{Name, Value};
 use crate::solve::contrast::Contrast;
@@ -79,9 +79,11 @@ impl Side {
     fn solve(Contender { label, game }: Contender, at: Place) -> Result<Self> {
         let at = game.locate(at)?;
         // Comparing position by position needs them listed, even where sums or groups could do without.
+        let on_disk = game.counted_on_disk(&at)?;
         let counted = game.comparable_region(&at)?;
-        let (summary, measures) = match &counted {
-            Some(region) => (Summary::of(&game, &at, Some(region))?, game.measures(&at)?),
+        let (summary, measures) = match &counted.clone().map(Counted::Held).or(on_disk) {
+            Some(held @ Counted::Held(_)) => (Summary::of(&game, &at, Some(held))?, game.measures(&at)?),
+            Some(saved) => (Summary::of(&game, &at, Some(saved))?, game.measures_in_reach(&at)?),
             None => (unlisted(&game, &at)?, game.measures_in_reach(&at)?),
         };
         Ok(Self { label, game, at, summary, measures, counted })

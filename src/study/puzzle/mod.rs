@@ -3,9 +3,9 @@
 mod facts;
 
 pub(crate) use self::facts::{GroupFacts, Sequence};
-use crate::error::Result;
+use crate::error::{ErrorKind, Result};
 use crate::game::puzzle::{Solution, group, plain_solutions, solution};
-use crate::game::{Game, Rated, Region, Worth};
+use crate::game::{Counted, Game, Rated, Worth};
 use crate::ground::Position;
 use crate::rules::{Move, Name, Value};
 use crate::solve::{Outcome, SolutionCount, Verdict};
@@ -39,10 +39,11 @@ pub(crate) struct Witness {
 
 impl Survey {
     /// The positions are `counted`, or else the group settles which of them can be solved.
-    pub fn of(game: &Game, at: &Position, counted: Option<&Region>) -> Result<Self> {
+    pub fn of(game: &Game, at: &Position, counted: Option<&Counted>) -> Result<Self> {
         let group = group(game, at)?.map(|puzzle| GroupFacts::of(game, &puzzle, at)).transpose()?;
         let is_listed = counted.is_some();
-        let tally = counted.map(|region| Tally::of(game, at, region)).transpose()?;
+        let is_on_disk = counted.is_some_and(|counted| !counted.is_held());
+        let tally = counted.map(|counted| Tally::of(game, at, counted)).transpose()?;
         let worth_of = |position: &Position| {
             if is_listed {
                 game.worth(position)
@@ -62,16 +63,25 @@ impl Survey {
             (solution, game.options(at)?.into_iter().map(rated).collect::<Result<_>>()?)
         };
         let solutions = match plain_solutions(game, at, is_solvable)? {
-            None if is_listed => Some(game.solutions(at)?),
+            None if is_listed => in_memory(game.solutions(at), is_on_disk)?,
             plain => plain,
         };
         let starts = if at == game.start() && game.starts().len() > 1 { game.starts() } else { &[] };
         let starts = starts.iter().map(|start| Ok((start.clone(), worth_of(start)?))).collect::<Result<_>>()?;
         let hardest = match tally.as_ref().and_then(|tally| tally.longest(Outcome::Won)).zip(counted) {
-            Some((longest, region)) => region.outcomes()?.first_with(Verdict::Won(longest))?,
+            Some((longest, counted)) => counted.first_with(Verdict::Won(longest))?,
             None => None,
         };
-        Ok(Self { worth, solution, solutions, options, starts, tally, hardest, group, witnesses: witnesses(game, at)? })
+        let witnesses = in_memory(witnesses(game, at), is_on_disk)?.unwrap_or_default();
+        Ok(Self { worth, solution, solutions, options, starts, tally, hardest, group, witnesses })
+    }
+}
+
+/// What needs every position in memory is left out, where they fit only on disk.
+fn in_memory<T>(found: Result<T>, is_on_disk: bool) -> Result<Option<T>> {
+    match found {
+        Err(error) if is_on_disk && error.kind() == ErrorKind::Limit => Ok(None),
+        found => found.map(Some),
     }
 }
 

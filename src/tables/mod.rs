@@ -1,0 +1,64 @@
+//! Saved tables: results on disk that outlive the process, and may be larger than its memory.
+#![allow(clippy::inline_always, reason = "a kernel gets AVX2 only in the code that is inlined into it")]
+
+mod audit;
+mod cache;
+mod column;
+mod folder;
+mod format;
+mod job;
+mod keys;
+mod label;
+mod listing;
+mod sectors;
+
+pub(crate) use self::audit::Audit;
+use self::cache::Cache;
+use self::column::Column;
+use self::folder::Margin;
+pub(crate) use self::folder::{Folder, Source};
+use self::format::{Labels, damaged};
+pub(crate) use self::listing::Listing;
+pub(crate) use self::sectors::Floor;
+use crate::backend::Layout;
+use crate::budget::Budget;
+use crate::error::Result;
+use crate::solve::Merit;
+
+/// What a file of labels holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Kind {
+    /// With their distances.
+    Outcomes,
+    Margins,
+}
+
+/// What the tables of one game share when they are asked about single positions.
+struct Reader {
+    layout: Layout,
+    budget: Budget,
+    keys: Cache<Vec<u64>>,
+    labels: Cache<Labels>,
+}
+
+impl Reader {
+    fn new(layout: Layout, budget: &Budget) -> Self {
+        // Search takes half of the memory, and may come to these at every leaf.
+        let share = |percent: u64| usize::try_from(budget.memory() / 100 * percent).unwrap_or(usize::MAX);
+        Self { layout, budget: budget.clone(), keys: Cache::new(share(10)), labels: Cache::new(share(30)) }
+    }
+
+    fn merit(&self, column: &Column, page: usize, offset: usize) -> Result<Merit> {
+        let read = || column.page(page).map(|labels| (labels.bytes(), labels)).map(|(bytes, labels)| (labels, bytes));
+        match self.labels.get([column.blocks.serial(), page], &read)?.get(offset) {
+            label::NO_POSITION => Err(damaged(column.blocks.path(), &format!("block {page} lacks a result"))),
+            label => Ok(label::merit(label)),
+        }
+    }
+
+    /// Makes room for other work.
+    fn forget(&self) {
+        self.keys.clear();
+        self.labels.clear();
+    }
+}
