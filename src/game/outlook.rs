@@ -142,7 +142,8 @@ impl Outlook {
             let estimate = self.estimate(sample)?;
             let is_quick =
                 estimate.seconds < WIDER as f64 * estimate.effort / SAMPLING_SHARE && estimate.disk < room / 32.0;
-            if estimate.is_sure || is_quick || sample > 0 && estimate.disk > HOPELESS * room {
+            let is_clear = estimate.disk > HOPELESS * room || estimate.disk < room / 8.0;
+            if estimate.is_sure || is_quick || sample > 0 && is_clear {
                 return Ok(estimate);
             }
         }

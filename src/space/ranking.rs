@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::symmetry::Symmetry;
+use super::symmetry::{Element, Symmetry};
 use crate::backend::{Expansion, Kernels, Layout, Machine, read_bits};
 use crate::budget::Budget;
 use crate::error::Result;
@@ -36,6 +36,10 @@ const SINGLE_SLOTS: usize = 128;
 pub(crate) struct Change(Vec<(SlotId, Code, Code)>);
 
 impl Change {
+    pub fn slots(&self) -> impl Iterator<Item = SlotId> + Clone {
+        self.0.iter().map(|change| change.0)
+    }
+
     /// A move of an expanded batch whose child has a rank below this one, if there is any.
     pub fn descent(layout: &Layout, keys: &[u64], expansion: &Expansion, ranks: &[u64], rank: u64) -> Option<Self> {
         // This way of looking is quick where there is none.
@@ -248,6 +252,17 @@ impl Ranking {
             }
             _ => self.parts.push(Part::Table { start: at, weights: next.to_vec() }),
         }
+    }
+
+    /// Whether it is plain that a position and its image have one rank.
+    pub fn is_kept_by(&self, element: &Element, layout: &Layout) -> bool {
+        let weight = |slot, code| {
+            self.measures.iter().map(|(measure, factor)| factor * measure.weight(slot, code, layout)).sum::<u64>()
+        };
+        layout.slots().zip(&element.slots).zip(&layout.sizes).all(|((slot, &image), &size)| {
+            size <= COUNTED_CODES
+                && (0..size).all(|code| weight(slot, code) == weight(image, element.code(slot.index(), code)))
+        })
     }
 
     pub fn can_be_coarsened(&self) -> bool {

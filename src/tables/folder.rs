@@ -48,7 +48,7 @@ pub(crate) struct Folder {
     /// That of this game.
     path: PathBuf,
     reader: Arc<Reader>,
-    pub(super) disk: Disk,
+    disk: Disk,
     announce: Box<dyn Fn(&str) + Send + Sync>,
     /// Once they have been read.
     tables: Mutex<Option<Arc<Tables>>>,
@@ -75,6 +75,12 @@ impl Folder {
         let reader = Arc::new(Reader::new(layout, budget));
         let (disk, tables, surveyor) = Default::default();
         Self { root: root.into(), path, reader, disk, announce, tables, surveyor }
+    }
+
+    /// The same on a disk that is full after so many writes.
+    #[cfg(test)]
+    pub fn failing_after(self, writes: i64) -> Self {
+        Self { disk: Disk { writes_left: Some(Arc::new(writes.into())) }, ..self }
     }
 
     /// The format that the folder says it has, if it says so.

@@ -7,16 +7,20 @@ use crate::backend::{Kernels, compare_keys};
 /// How many searches take each step together.
 pub(super) const IN_FLIGHT: usize = 64;
 
-/// Puts them in order, and keeps one of each.
-pub(super) fn sort(keys: &mut Vec<u64>, words: usize) {
+/// Puts them in order, and keeps one of each. It is quicker if it is told that they are a few sorted runs.
+pub(super) fn sort(keys: &mut Vec<u64>, words: usize, are_runs: bool) {
     if words == 1 {
-        keys.sort_unstable();
+        if are_runs {
+            keys.sort()
+        } else {
+            keys.sort_unstable()
+        }
         return keys.dedup();
     }
     // The leading words are sorted with the places, so that most comparisons need not follow a place.
     let key = |place: u32| &keys[place as usize * words..][..words];
-    let leading = |place| key(place)[words - 2..].iter().rev().fold(0, |both, &word| both << 64 | u128::from(word));
-    let mut order: Vec<(u128, u32)> = (0..(keys.len() / words) as u32).map(|place| (leading(place), place)).collect();
+    let leading = |place| [key(place)[words - 1], key(place)[words - 2]];
+    let mut order: Vec<_> = (0..(keys.len() / words) as u32).map(|place| (leading(place), place)).collect();
     order.sort_unstable_by(|a, b| a.0.cmp(&b.0).then_with(|| compare_keys(key(a.1), key(b.1))));
     order.dedup_by(|a, b| a.0 == b.0 && key(a.1) == key(b.1));
     *keys = order.iter().flat_map(|&(_, place)| key(place)).copied().collect();

@@ -96,7 +96,16 @@ impl Registers {
     }
 
     /// Overwrites each key by the least of some others: the outputs in `range`, which are their bits, `bits` to a key.
-    pub fn write_least(&mut self, kernels: Kernels, tape: &Tape, range: Range<usize>, bits: usize, keys: &mut [u64]) {
+    /// Compared backwards, a key's lowest bit is its most significant.
+    pub fn write_least(
+        &mut self,
+        kernels: Kernels,
+        tape: &Tape,
+        range: Range<usize>,
+        bits: usize,
+        is_backwards: bool,
+        keys: &mut [u64],
+    ) {
         let words = bits.div_ceil(64);
         self.make_blocks(words);
         let blocks = &mut self.blocks[..words];
@@ -111,9 +120,15 @@ impl Registers {
                 least.iter_mut().zip(first).for_each(|(bit, &wire)| *bit = read(registers, wire));
                 for other in others.chunks_exact(bits) {
                     let mut smaller = Lanes::NONE;
-                    for (&old, &wire) in least.iter().zip(other) {
-                        let new = read(registers, wire);
-                        smaller = old & !new | smaller & (old | !new);
+                    let pairs = least.iter().zip(other);
+                    if is_backwards {
+                        for (&old, &wire) in pairs.rev() {
+                            smaller = is_smaller(read(registers, wire), old, smaller);
+                        }
+                    } else {
+                        for (&old, &wire) in pairs {
+                            smaller = is_smaller(read(registers, wire), old, smaller);
+                        }
                     }
                     for (old, &wire) in least.iter_mut().zip(other) {
                         *old = *old ^ smaller & (*old ^ read(registers, wire));
@@ -190,4 +205,10 @@ fn spread(registers: &mut [Lanes], Spread { seeds, arcs }: &Spread, vertices: &[
             return;
         }
     }
+}
+
+/// One step of a comparison that ends at the most significant bit.
+#[inline(always)]
+fn is_smaller(new: Lanes, old: Lanes, so_far: Lanes) -> Lanes {
+    old & !new | so_far & (old | !new)
 }

@@ -5,6 +5,7 @@ mod questions;
 mod search;
 mod stages;
 mod symmetry;
+mod tables;
 mod textbook;
 
 use std::collections::BTreeMap;
@@ -133,7 +134,7 @@ fn lists_the_same(space: &Space, plain: &Plain) {
     assert_eq!(listed, plain.positions);
     assert_eq!(space.positions(), listed.len() as u64);
     assert_eq!(space.moves(), plain.options.iter().map(|options| options.len() as u64).sum::<u64>());
-    assert_eq!(space.ended(), plain.options.iter().filter(|options| options.is_empty()).count() as u64);
+    assert_eq!(space.counts().ended, plain.options.iter().filter(|options| options.is_empty()).count() as u64);
     for (mut turn, mut expected) in space.machine.turns(&listed).unwrap().into_iter().zip(plain.turns()) {
         turn.options.sort();
         expected.options.sort();

@@ -46,6 +46,9 @@ struct SeamRecord {
     live: Vec<Vec<usize>>,
     /// Decided by the first move to come here.
     is_cut: Option<bool>,
+    /// For each mover, whether a move that shares it has come yet. Those before are left whole for both alike, so that
+    /// the players can be proved to play by the same rules.
+    is_shared: [bool; 2],
     uses: usize,
     /// By mover, `again` and the values of the live locals.
     stages: FxHashMap<(u8, bool, Vec<Value>), StageId>,
@@ -151,6 +154,7 @@ impl<'a> Evaluator<'a> {
         let record = stager.seams.entry(seam.clone()).or_insert_with(|| SeamRecord {
             live: here.blocks().map(|(statements, frame, depth)| live_locals(statements, depth - frame)).collect(),
             is_cut: None,
+            is_shared: [!is_frugal; 2],
             uses: 0,
             stages: FxHashMap::default(),
         });
@@ -167,7 +171,8 @@ impl<'a> Evaluator<'a> {
             return Ok(Some((seam, stage)));
         }
         let is_first = record.is_cut.is_none();
-        if is_first && is_frugal && !is_shared {
+        record.is_shared[usize::from(key.0)] |= is_shared;
+        if !record.is_shared[usize::from(key.0)] {
             return Ok(None);
         }
         let steps = self.steps;

@@ -71,20 +71,24 @@ impl Stretch<'_> {
     }
 }
 
-/// An array that is counted against the budget and, where the system has them, lies on huge pages: they make
-/// first touching it several times cheaper.
+/// An array [on huge pages](on_huge_pages) that is counted against the budget.
 pub(crate) fn zeroed<T: Clone + Default>(len: usize, budget: &Budget) -> Result<Vec<T>> {
     let bytes = len.saturating_mul(size_of::<T>());
     if bytes >= 1 << 16 {
         budget.reserve(bytes as u64)?;
     }
+    Ok(on_huge_pages(len))
+}
+
+/// Where the system has them, they make first touching an array several times cheaper.
+pub(crate) fn on_huge_pages<T: Clone + Default>(len: usize) -> Vec<T> {
     let mut array = vec![T::default(); len];
     #[cfg(target_os = "linux")]
-    if bytes >= 4 << 20 {
+    if let bytes @ 0x40_0000.. = size_of_val(&array[..]) {
         let start = array.as_mut_ptr().cast::<u8>();
         let skipped = start.align_offset(4096);
         // SAFETY: the range lies within the array, and the advice changes no contents; a refusal is harmless.
         unsafe { libc::madvise(start.add(skipped).cast(), bytes - skipped, libc::MADV_HUGEPAGE) };
     }
-    Ok(array)
+    array
 }

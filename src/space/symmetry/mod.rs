@@ -100,11 +100,23 @@ impl Symmetry {
 
     /// Replaces each key by the least of its orbit.
     pub fn canonicalise(&self, keys: &mut [u64], registers: &mut Registers) {
+        self.canonicalise_by(false, keys, registers);
+    }
+
+    /// The same, perhaps taking the lowest bit of a key as its most significant.
+    pub fn canonicalise_by(&self, is_backwards: bool, keys: &mut [u64], registers: &mut Registers) {
         let Some(group) = &self.0 else { return };
         for keys in keys.chunks_mut(LANES * group.words) {
             registers.load(group.kernels, keys, group.words);
             registers.run(group.kernels, &group.images);
-            registers.write_least(group.kernels, &group.images, 0..self.order() * group.bits, group.bits, keys);
+            registers.write_least(
+                group.kernels,
+                &group.images,
+                0..self.order() * group.bits,
+                group.bits,
+                is_backwards,
+                keys,
+            );
         }
     }
 
@@ -144,6 +156,7 @@ impl Symmetry {
                 &group.images,
                 element * group.bits..(element + 1) * group.bits,
                 group.bits,
+                false,
                 images,
             );
         }

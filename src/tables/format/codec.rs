@@ -4,8 +4,6 @@ use std::cell::RefCell;
 
 use zstd::bulk::{Compressor, Decompressor};
 
-use crate::backend::prefetch;
-
 /// Higher levels take several times as long, and save a tenth.
 const LEVEL: i32 = 1;
 
@@ -115,11 +113,6 @@ impl Labels {
             return self.planes[offset].into();
         }
         self.planes[offset..].iter().step_by(self.count).rev().fold(0, |label, &byte| label << 8 | u32::from(byte))
-    }
-
-    #[inline(always)]
-    pub fn prefetch(&self, offset: usize) {
-        prefetch(&self.planes, offset);
     }
 
     pub fn bytes(&self) -> usize {

@@ -16,7 +16,7 @@ const DRAFT: (&str, &str) = ("torere-", ".partial");
 /// Clones share what a test has told them.
 #[derive(Clone, Default)]
 pub(in crate::tables) struct Disk {
-    /// How many more writes succeed, if that is not negative.
+    /// How many more writes succeed.
     #[cfg(test)]
     pub writes_left: Option<Arc<std::sync::atomic::AtomicI64>>,
 }
@@ -112,15 +112,20 @@ impl Draft {
     /// The contents reach the disk before the name does, and the name before any later step.
     pub fn commit(self) -> Result<()> {
         let Self { disk, file, path } = self;
-        disk.write(&path, &mut || file.as_file().sync_all())?;
+        disk.write(&path, &mut || sync(file.as_file()))?;
         let mut temporary = file.into_temp_path();
         disk.write(&path, &mut || fs::rename(&temporary, &path))?;
         temporary.disable_cleanup(true);
         if let Some(folder) = path.parent().filter(|_| cfg!(unix)) {
-            disk.write(&path, &mut || File::open(folder)?.sync_all())?;
+            disk.write(&path, &mut || sync(&File::open(folder)?))?;
         }
         Ok(())
     }
+}
+
+/// Unit tests save thousands of tables, and would spend their time waiting.
+fn sync(file: &File) -> io::Result<()> {
+    if cfg!(test) { Ok(()) } else { file.sync_all() }
 }
 
 impl Scratch {

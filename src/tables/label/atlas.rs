@@ -60,7 +60,7 @@ pub(in crate::tables) struct Batch {
     pub keys: Vec<u64>,
     /// The size of each position's orbit.
     pub orbits: Vec<u16>,
-    /// Children that have keys are the least of their orbits.
+    /// Children that have keys are as they are stored.
     pub expansion: Expansion,
     pub addresses: Vec<Address>,
     pub ranks: Vec<u64>,

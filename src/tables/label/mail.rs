@@ -1,6 +1,12 @@
 //! Records that wait for the pages that they concern, so that each page is read once for many of them.
 
+use super::{Address, NOTE_BITS};
+use crate::backend::prefetch;
+use crate::space::on_huge_pages;
 use crate::tables::keys::IN_FLIGHT;
+
+/// In words.
+const LONG: usize = 1 << 18;
 
 /// The records of a page are kept in bundles of one size, so that what one page has used can serve any other.
 pub(super) struct Mail {
@@ -33,6 +39,19 @@ impl Mail {
         IN_FLIGHT * self.stride
     }
 
+    /// Posts a note for each child that has a page, with its key if the records have keys.
+    #[inline(always)]
+    pub fn post_all(&mut self, notes: impl Iterator<Item = (Address, u64)>, children: &[u64], key_words: usize) {
+        let notes = notes.enumerate().filter(|(_, (address, _))| address.page < Address::INSIDE);
+        match key_words {
+            0 => notes.for_each(|(_, (to, note))| self.post(to.page, u64::from(to.offset) << NOTE_BITS | note, &[])),
+            1 => notes.for_each(|(nth, (to, note))| self.post(to.page, note, &[children[nth]])),
+            _ => {
+                notes.for_each(|(nth, (to, note))| self.post(to.page, note, &children[nth * key_words..][..key_words]))
+            }
+        }
+    }
+
     /// `key` fills the rest of the record.
     #[inline(always)]
     pub fn post(&mut self, page: u32, note: u64, key: &[u64]) {
@@ -41,6 +60,8 @@ impl Mail {
             at = self.begin_bundle(page);
         }
         self.cursors[page as usize][0] = at + 1 + key.len() as u32;
+        // Too many bundles fill side by side for the processor to see where each is going.
+        prefetch(&self.records, at as usize + 8);
         self.records[at as usize] = note;
         match *key {
             [] => {}
@@ -59,7 +80,12 @@ impl Mail {
         let start = self.earlier.len() * bundle;
         self.earlier.push((end / bundle as u32).checked_sub(1));
         if self.records.len() < start + bundle {
-            self.records.resize(start + bundle, 0);
+            // Only the pages that are touched cost memory, so a long array goes straight to its full length.
+            let is_long = start > LONG && start < self.most_words;
+            let mut longer =
+                on_huge_pages(if is_long { self.most_words + LONG } else { start + (start / 8).max(64 * bundle) });
+            longer[..start].copy_from_slice(&self.records[..start]);
+            self.records = longer;
         }
         self.cursors[page as usize][1] = (start + bundle) as u32;
         start as u32

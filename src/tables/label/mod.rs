@@ -7,6 +7,7 @@ mod mail;
 mod retrograde;
 
 use std::collections::BTreeMap;
+use std::hint::select_unpredictable;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -18,7 +19,7 @@ use super::cache::Cache;
 use super::format::{Labels, PAGE_BITS};
 use super::job::{Crew, Job};
 use super::keys::{IN_FLIGHT, locate};
-use crate::backend::prefetch;
+use crate::backend::{Link, prefetch};
 use crate::budget::Phase;
 use crate::error::{Error, Result};
 use crate::ground::Play;
@@ -26,6 +27,7 @@ use crate::solve::{Merit, Scale};
 
 /// The first word of a record has an offset in its page above so many bits of note.
 const NOTE_BITS: u32 = 64 - PAGE_BITS;
+const NOT_FOUND: u32 = u32::MAX;
 
 /// What the labels of a table mean.
 pub(super) enum Stakes {
@@ -77,6 +79,8 @@ struct Pass<'a> {
     first_labelled: usize,
     pages: Cache<Page>,
     mail_bytes: usize,
+    /// The merit of a move to each common label: without, and then with, `again`.
+    offers: [Merit; 512],
 }
 
 struct Page {
@@ -121,7 +125,7 @@ impl Stakes {
 impl<'a> Labeller<'a> {
     /// Labels a step whose moves all leave it.
     pub fn sweep(&'a self, sink: Sink) -> Result<(), Mishap> {
-        self.pass(Wanted::Outside, self.atlas.shape().own_pages, [45, 25]).sweep(sink)
+        self.pass(Wanted::Outside, self.atlas.shape().own_pages, [52, 25]).sweep(sink)
     }
 
     /// Gives what each label should be, going by the saved labels of its options.
@@ -131,9 +135,10 @@ impl<'a> Labeller<'a> {
 
     /// The shares of memory are those of the mail and of the pages that are kept.
     fn pass(&'a self, wanted: Wanted, first_labelled: usize, [mail, pages]: [usize; 2]) -> Pass<'a> {
-        let mail_bytes = self.job.share(mail) * 2 / (3 * self.job.threads);
+        let mail_bytes = self.job.share(mail) / 5 * 4 / self.job.threads;
+        let offers = std::array::from_fn(|i| merit(i as u32 / 2).before(i % 2 == 1, self.stakes.ageing()));
         let pages = Cache::new(self.job.share(pages));
-        Pass { labeller: self, shape: self.atlas.shape(), wanted, first_labelled, pages, mail_bytes }
+        Pass { labeller: self, shape: self.atlas.shape(), wanted, first_labelled, pages, mail_bytes, offers }
     }
 
     fn end(&self, number: i64) -> Merit {
@@ -177,7 +182,7 @@ impl Pass<'_> {
     fn tasks(&self) -> Vec<Range<usize>> {
         let Shape { own_pages, pages, page_len, key_words, .. } = self.shape;
         let fitting = self.mail_bytes.min(Mail::MOST_BYTES) / (32 * (1 + key_words) * page_len);
-        let tasks = own_pages.div_ceil((pages / 16).min(fitting).max(1)).next_multiple_of(self.labeller.job.threads);
+        let tasks = own_pages.div_ceil((pages / 8).min(fitting).max(1)).next_multiple_of(self.labeller.job.threads);
         crate::space::stretches(own_pages, own_pages.div_ceil(tasks)).collect()
     }
 
@@ -245,21 +250,21 @@ impl Pass<'_> {
         }
         expansion.goals.iter().for_each(|&lane| best[place(lane)] = Merit::new(1, 0));
         let (own_pages, key_words) = (self.first_labelled as u32, self.shape.key_words);
-        for ((link, child), address) in
-            expansion.links.iter().zip(expansion.children.chunks_exact(words)).zip(addresses)
-        {
-            let parent = place(link.parent());
-            if address.page < own_pages || address.page >= Address::INSIDE {
-                match inside.get_mut(parent).filter(|_| address.page != Address::NOWHERE) {
-                    Some(count) => *count += 1,
-                    None => return Err(Mishap::Stray(page, child.to_vec())),
+        let moves = expansion.links.iter().zip(addresses);
+        let is_within = |address: &Address| address.page < own_pages || address.page >= Address::INSIDE;
+        if addresses.iter().fold(false, |any, address| any | is_within(address)) {
+            for (nth, (link, address)) in moves.clone().enumerate() {
+                match inside.get_mut(place(link.parent())).filter(|_| address.page != Address::NOWHERE) {
+                    Some(count) => *count += u32::from(is_within(address)),
+                    None if is_within(address) => {
+                        return Err(Mishap::Stray(page, expansion.children[nth * words..][..words].to_vec()));
+                    }
+                    None => {}
                 }
             }
-            if address.page < Address::INSIDE {
-                let note = u64::from(address.offset) << NOTE_BITS | (2 * parent + usize::from(link.again())) as u64;
-                mail.post(address.page, note, &child[..key_words]);
-            }
         }
+        let note = |link: &Link| (2 * place(link.parent()) + usize::from(link.again())) as u64;
+        mail.post_all(moves.map(|(link, &address)| (address, note(link))), &expansion.children, key_words);
         Ok(())
     }
 
@@ -273,45 +278,47 @@ impl Pass<'_> {
             let page = self.page(target)?;
             let is_labelled = target >= self.first_labelled;
             moves.clear();
+            let best = &mut best[..];
+            let parent = |record: &[u64]| note(record) as usize / 2;
             for &bundle in bundles {
-                let parent = |record: &[u64]| note(record) as usize / 2;
                 bundle.chunks_exact(stride).for_each(|record| prefetch(best, parent(record)));
                 let offsets = self.offsets(&page.keys, bundle, stride);
-                offsets.iter().flatten().for_each(|&offset| page.labels.prefetch(offset as usize));
-                for (record, offset) in bundle.chunks_exact(stride).zip(offsets) {
-                    let Some(offset) = offset else {
-                        return Err(Mishap::Stray(
-                            first_page + parent(record) / self.shape.page_len,
-                            record[1..].to_vec(),
-                        ));
-                    };
-                    if is_labelled {
-                        let offer = merit(page.labels.get(offset as usize)).before(record[0] & 1 == 1, ageing);
-                        best[parent(record)] = best[parent(record)].max(offer);
-                    } else {
-                        moves.push(u64::from(offset) << NOTE_BITS | note(record));
-                    }
+                let records = bundle.chunks_exact(stride).zip(offsets);
+                if let Some((record, _)) = records.clone().find(|&(_, offset)| offset == NOT_FOUND) {
+                    return Err(Mishap::Stray(first_page + parent(record) / self.shape.page_len, record[1..].to_vec()));
+                }
+                if !is_labelled {
+                    moves.extend(records.map(|(record, offset)| u64::from(offset) << NOTE_BITS | note(record)));
+                    continue;
+                }
+                for (record, offset) in records {
+                    let (label, again) = (page.labels.get(offset as usize), record[0] as usize & 1);
+                    let offer = self.offers.get(2 * label as usize + again).copied();
+                    let best = &mut best[parent(record)];
+                    best.0 = best.0.max(offer.unwrap_or_else(|| merit(label).before(again == 1, ageing)).0);
                 }
             }
             Ok(inward.filter(|_| !is_labelled).map_or(Ok(()), |inward| inward(target, &mut moves))?)
         })
     }
 
-    /// Where each record of a bundle points in a page that has these keys.
-    #[inline]
-    fn offsets(&self, keys: &[u64], bundle: &[u64], stride: usize) -> [Option<u32>; IN_FLIGHT] {
-        let mut offsets = [None; IN_FLIGHT];
-        let records = offsets.iter_mut().zip(bundle.chunks_exact(stride));
+    /// Where each record of a bundle points in a page that has these keys, or [`NOT_FOUND`].
+    fn offsets(&self, keys: &[u64], bundle: &[u64], stride: usize) -> [u32; IN_FLIGHT] {
         let words = stride - 1;
+        let mut offsets = [0; IN_FLIGHT];
         if words == 0 {
-            records.for_each(|(offset, record)| *offset = Some((record[0] >> NOTE_BITS) as u32));
-        } else {
-            for ((offset, record), place) in
-                records.zip(locate(self.labeller.job.machine.kernels, keys, words, bundle, stride))
-            {
-                let key = &keys[place as usize * words..];
-                *offset = (key[0] == record[1] && (words == 1 || key.starts_with(&record[1..]))).then_some(place);
+            offsets.iter_mut().zip(bundle).for_each(|(offset, record)| *offset = (record >> NOTE_BITS) as u32);
+            return offsets;
+        }
+        offsets = locate(self.labeller.job.machine.kernels, keys, words, bundle, stride);
+        if words == 1 {
+            for (offset, [_, key]) in offsets.iter_mut().zip(bundle.as_chunks().0) {
+                *offset = select_unpredictable(keys[*offset as usize] == *key, *offset, NOT_FOUND);
             }
+            return offsets;
+        }
+        for (offset, record) in offsets.iter_mut().zip(bundle.chunks_exact(stride)) {
+            *offset = if keys[*offset as usize * words..].starts_with(&record[1..]) { *offset } else { NOT_FOUND };
         }
         offsets
     }

@@ -5,8 +5,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, Mutex};
 
-use super::{Address, Labeller, Mail, Mishap, NOTE_BITS, Pass, Sink, Wanted, Worker, note};
-use crate::backend::{Machine, prefetch};
+use super::{Labeller, Mail, Mishap, NOT_FOUND, NOTE_BITS, Pass, Sink, Wanted, Worker, note};
+use crate::backend::{Link, Machine, prefetch};
 use crate::error::{Error, Result};
 use crate::lock::locked;
 use crate::solve::Merit;
@@ -202,8 +202,9 @@ impl Analysis<'_> {
     /// Posts an offer to each parent of the positions that are due.
     fn tell(&self, page: usize, grade: u32, Worker { batch, mail, .. }: &mut Worker) -> Result<()> {
         let Labeller { job, atlas, stakes, .. } = self.pass.labeller;
+        let ageing = stakes.ageing();
         let due = self.take_due(page, grade)?;
-        let offer = |merit: Merit, again| u64::from(merit.before(again, stakes.ageing()).0 as u32);
+        let offer = |merit: Merit, again| u64::from(merit.before(again, ageing).0 as u32);
         let Some(inverse) = self.inverse else {
             let moves = self.moves_into(page)?;
             for (offset, merit) in due {
@@ -226,14 +227,10 @@ impl Analysis<'_> {
             batch.offsets.clear();
             batch.offsets.extend(due.iter().map(|&(offset, _)| offset));
             atlas.expand(inverse, page, keys, Wanted::Inside, batch)?;
-            let parents = batch.expansion.children.chunks_exact(job.words()).zip(&batch.addresses);
-            for (link, (key, address)) in batch.expansion.links.iter().zip(parents) {
-                if address.page != Address::NOWHERE {
-                    let weight = u64::from(batch.orbits[link.parent()]);
-                    let note = weight << 32 | offer(due[link.parent()].1, link.again());
-                    mail.post(address.page, u64::from(address.offset) << NOTE_BITS | note, &key[..key_words]);
-                }
-            }
+            let note =
+                |link: &Link| u64::from(batch.orbits[link.parent()]) << 32 | offer(due[link.parent()].1, link.again());
+            let notes = batch.addresses.iter().copied().zip(batch.expansion.links.iter().map(note));
+            mail.post_all(notes, &batch.expansion.children, key_words);
             if mail.is_full() {
                 self.deliver(mail)?;
             }
@@ -266,9 +263,9 @@ impl Analysis<'_> {
             }
             for &bundle in bundles {
                 let offsets = self.pass.offsets(keyed.as_ref().map_or(&[], |page| &page.keys), bundle, stride);
-                offsets.iter().flatten().for_each(|&offset| prefetch(&sheet.cells, offset as usize));
+                offsets[..bundle.len() / stride].iter().for_each(|&offset| prefetch(&sheet.cells, offset as usize));
                 for (record, offset) in bundle.chunks_exact(stride).zip(offsets) {
-                    if let Some(offset) = offset
+                    if offset != NOT_FOUND
                         && sheet.cells[offset as usize].offer(Merit(record[0] as i32), (note(record) >> 32) as u32)
                     {
                         self.put_down(page, sheet, offset as usize);

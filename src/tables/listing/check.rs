@@ -47,7 +47,7 @@ impl Listing {
         let words = job.words();
         let wrong = |how: &str| damaged(&self.step(rank, Step::Keys).path, how);
         let blocks = map(run.block_count(), &|block| {
-            let keys = run.block(block)?;
+            let mut keys = run.block(block)?.into_owned();
             let bounds = &run.firsts()[block * words..];
             let next = bounds.get(words..2 * words);
             if keys[..words] != bounds[..words]
@@ -55,6 +55,7 @@ impl Listing {
             {
                 return Err(wrong("its keys are not in order"));
             }
+            self.order.turn(machine.kernels, &mut keys);
             if !machine.layout.are_keys(&keys) {
                 return Err(wrong("it holds a key that is no position"));
             }
@@ -69,7 +70,7 @@ impl Listing {
                 machine.expand(keys, &mut expansion)?;
                 counts += Counts::of(&self.symmetry, keys.len() / words, &mut expansion);
                 let mut least = keys.to_vec();
-                self.symmetry.canonicalise(&mut least, &mut expansion.registers);
+                self.order.canonicalise(&self.symmetry, &mut least, &mut expansion.registers);
                 self.ranking.rank(machine.kernels, &machine.layout, keys, &mut ranks);
                 if least != keys || ranks.iter().any(|&its| its != rank) || !expansion.broken.is_empty() {
                     return Err(wrong("it holds a position that does not belong there"));

@@ -17,7 +17,7 @@ use crate::tables::job::{Crew, Job};
 use crate::tables::keys::sort;
 
 /// Longer runs would be slower to sort than the merge is to take more of them.
-const LONGEST_RUN: usize = 1 << 22;
+const LONGEST_RUN: usize = 1 << 21;
 /// A scratch file is freed only when all its runs are, so a new one is begun at this size.
 const SCRATCH_BYTES: u64 = 256 << 20;
 /// How many recent children a thread remembers. Neighbours in a layer share many of theirs.
@@ -168,7 +168,7 @@ impl<'a> Explorer<'a> {
     }
 
     fn sorted(&self, mut keys: Vec<u64>, mut run: Run) -> Result<Run> {
-        sort(&mut keys, self.job.words());
+        sort(&mut keys, self.job.words(), false);
         run.extend(&keys, true).map(|()| run)
     }
 
@@ -180,7 +180,7 @@ impl<'a> Explorer<'a> {
         let together = (blocks / (16 * self.job.threads)).max(1);
         let work = |worker: &mut Worker, task: usize| {
             for block in task * together..blocks.min((task + 1) * together) {
-                for keys in run.block(block)?.chunks(machine.batch * words) {
+                for keys in self.listing.unstored(run, block)?.chunks(machine.batch * words) {
                     self.job.budget.check()?;
                     machine.expand_sound(keys, &mut worker.expansion)?;
                     let found = Counts::of(&self.listing.symmetry, keys.len() / words, &mut worker.expansion);
@@ -202,12 +202,13 @@ impl<'a> Explorer<'a> {
 
     fn rank_children(&self, Worker { expansion, ranks, .. }: &mut Worker) {
         let machine = self.job.machine;
-        self.listing.symmetry.canonicalise(&mut expansion.children, &mut expansion.registers);
+        self.listing.order.canonicalise(&self.listing.symmetry, &mut expansion.children, &mut expansion.registers);
         self.listing.ranking.rank(machine.kernels, &machine.layout, &expansion.children, ranks);
     }
 
     fn post_children(&self, worker: &mut Worker) -> Result<()> {
         let words = self.job.words();
+        self.listing.order.turn(self.job.machine.kernels, &mut worker.expansion.children);
         let mut children = &worker.expansion.children[..];
         for ranks in worker.ranks.chunk_by(|a, b| a == b) {
             let keys = children.split_off(..ranks.len() * words).unwrap_or_default();

@@ -2,6 +2,7 @@
 
 mod check;
 mod explore;
+mod order;
 mod pages;
 mod run;
 mod walk;
@@ -13,6 +14,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use self::explore::Explorer;
+use self::order::Order;
 use self::pages::LayerPages;
 use self::run::Run;
 use super::column::{Column, ColumnWriter, add};
@@ -21,7 +23,7 @@ use super::job::Job;
 use super::keys::last_up_to;
 use super::label::{Census, Labeller, Mishap, Stakes, merit};
 use super::{Kind, Margin, Reader};
-use crate::backend::{Kernels, Stop, compare_keys};
+use crate::backend::{Kernels, Stop};
 use crate::cgt::Dyadic;
 use crate::error::{Error, Result};
 use crate::ground::Position;
@@ -39,6 +41,8 @@ struct Design {
     /// The group, without its identity.
     symmetries: Vec<StoredElement>,
     ranking: RankingTerms,
+    /// Whether keys are stored with their bits reversed.
+    backwards: bool,
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -74,6 +78,7 @@ pub(crate) struct Listing {
     manifest: Manifest<Design, Progress>,
     symmetry: Symmetry,
     ranking: Ranking,
+    order: Order,
     /// For each layer, its files once they have been opened.
     opened: Vec<(Lazy<Run>, [Lazy<Column>; 2])>,
     scale: Lazy<Scale>,
@@ -104,7 +109,7 @@ impl Listing {
 
     fn new(reader: &Arc<Reader>, manifest: Manifest<Design, Progress>) -> Result<Self> {
         let layout = &reader.layout;
-        let Design { page, symmetries, ranking } = &manifest.design;
+        let Design { page, symmetries, ranking, backwards } = &manifest.design;
         let elements = symmetries.iter().map(|element| element.element(layout)).collect::<Option<Vec<_>>>();
         let layers = manifest.progress.layers.as_deref().unwrap_or_default();
         let is_layer = |rank: &u64| layers.binary_search_by_key(rank, |layer| layer.rank).is_ok();
@@ -112,11 +117,13 @@ impl Listing {
             && layers.is_sorted_by(|a, b| a.rank < b.rank)
             && layers.iter().all(|layer| layer.targets.iter().all(|rank| *rank >= layer.rank && is_layer(rank)));
         let symmetry = elements.and_then(|elements| Symmetry::stored(elements, layout));
-        let (Some(symmetry), Some(ranking), true) = (symmetry, Ranking::stored(ranking, layout), fits) else {
+        let (Some(symmetry), Some(ranking), Some(order), true) =
+            (symmetry, Ranking::stored(ranking, layout), Order::new(*backwards, layout), fits)
+        else {
             return Err(damaged(&manifest.path(), "it does not describe a table of this game"));
         };
         let opened = layers.iter().map(|_| Default::default()).collect();
-        Ok(Self { reader: Arc::clone(reader), manifest, symmetry, ranking, opened, scale: Lazy::default() })
+        Ok(Self { reader: Arc::clone(reader), manifest, symmetry, ranking, order, opened, scale: Lazy::default() })
     }
 
     pub(super) fn folder(&self) -> &Path {
@@ -167,6 +174,13 @@ impl Listing {
         self.opened[layer].0.get(|| Ok(self.open_keys(self.layers()[layer].rank)?.0))
     }
 
+    /// The keys of a block, as the machine takes them.
+    fn unstored(&self, run: &Run, block: usize) -> Result<Vec<u64>> {
+        let mut keys = run.block(block)?.into_owned();
+        self.order.turn(Kernels::default(), &mut keys);
+        Ok(keys)
+    }
+
     fn column(&self, layer: usize, kind: Kind) -> Result<&Column> {
         let LayerFacts { rank, stored, .. } = self.layers()[layer];
         self.opened[layer].1[kind as usize]
@@ -189,31 +203,13 @@ impl Listing {
         Ok(census.into_iter().map(|(label, count)| (merit(label).verdict(), count)).collect())
     }
 
-    /// The first position, in order, with this verdict. It is the least of its orbit, and so is stored.
-    pub fn first_with(&self, wanted: Verdict) -> Result<Option<Position>> {
-        let layout = &self.reader.layout;
-        let mut firsts = Vec::new();
-        for layer in 0..self.layers().len() {
-            let column = self.column(layer, Kind::Outcomes)?;
-            let Some(&label) = column.census.keys().find(|&&label| merit(label).verdict() == wanted) else { continue };
-            for page in 0..column.blocks.len() {
-                self.reader.budget.check()?;
-                let labels = column.page(page)?;
-                if let Some(offset) = (0..column.blocks.count(page)).find(|&offset| labels.get(offset) == label) {
-                    firsts.push(self.keys(layer)?.block(page)?[offset * layout.words..][..layout.words].to_vec());
-                    break;
-                }
-            }
-        }
-        Ok(firsts.iter().min_by(|a, b| compare_keys(a, b)).map(|key| layout.position(key)))
-    }
-
-    /// The least key of a position's orbit, and its rank.
+    /// The stored key of a position's orbit, and its rank.
     fn least(&self, position: &Position) -> (Vec<u64>, u64) {
         let layout = &self.reader.layout;
-        let key = layout.key(&self.symmetry.least(position));
+        let mut key = self.order.key(&self.symmetry, layout, position);
         let mut rank = Vec::new();
         self.ranking.rank(Kernels::default(), layout, &key, &mut rank);
+        self.order.turn(Kernels::default(), &mut key);
         (key, rank[0])
     }
 
@@ -222,7 +218,7 @@ impl Listing {
         self.least(position).1
     }
 
-    /// The layer, page and offset at which the least position of this one's orbit is stored.
+    /// The layer, page and offset at which a position's orbit is stored.
     fn find(&self, position: &Position) -> Result<Option<[usize; 3]>> {
         let (key, rank) = self.least(position);
         let Some(layer) = self.layer_of(rank) else { return Ok(None) };
@@ -292,6 +288,12 @@ impl Listing {
                         page: job.machine.tuning.table_page,
                         symmetries: scheme.symmetry.elements().iter().map(StoredElement::new).collect(),
                         ranking: ranking.terms(MOST_RANKS),
+                        backwards: Order::suits_backwards(
+                            &scheme.sample,
+                            &job.machine.layout,
+                            &scheme.symmetry,
+                            &ranking,
+                        ),
                     };
                     let manifest = Manifest::new(folder, design);
                     manifest.write(job.disk)?;

@@ -72,17 +72,19 @@ impl Atlas for LayerPages<'_> {
 
     fn expand(&self, machine: &Machine, _: usize, stored: &[u64], wanted: Wanted, batch: &mut Batch) -> Result<()> {
         let Batch { offsets, keys, orbits, expansion, addresses, ranks } = batch;
-        let Listing { symmetry, ranking, .. } = self.listing;
+        let Listing { symmetry, ranking, order, .. } = self.listing;
         let words = machine.layout.words;
         keys.clear();
         match words {
             1 => keys.extend(offsets.iter().map(|&offset| stored[offset as usize])),
             _ => keys.extend(offsets.iter().flat_map(|&offset| &stored[offset as usize * words..][..words])),
         }
+        order.turn(machine.kernels, keys);
         machine.expand(keys, expansion)?;
         symmetry.orbit_sizes(offsets.len(), &mut expansion.registers).sizes[..offsets.len()].clone_into(orbits);
-        symmetry.canonicalise(&mut expansion.children, &mut expansion.registers);
+        order.canonicalise(symmetry, &mut expansion.children, &mut expansion.registers);
         ranking.rank(machine.kernels, &machine.layout, &expansion.children, ranks);
+        order.turn(machine.kernels, &mut expansion.children);
         addresses.clear();
         let mut children = &expansion.children[..];
         for ranks in ranks.chunk_by(|a, b| a == b) {

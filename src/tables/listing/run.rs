@@ -135,7 +135,7 @@ impl Run {
                 let mut keys = Vec::new();
                 let (low, high) = ((first + part).checked_sub(1).and_then(cut), cut(first + part));
                 runs.iter().try_for_each(|run| run.copy_range(low, high, &mut keys))?;
-                sort(&mut keys, words);
+                sort(&mut keys, words, true);
                 known.iter().try_for_each(|run| run.remove_from(job, &mut keys))?;
                 Ok(keys)
             })?;

@@ -75,7 +75,7 @@ impl Sectors {
             return Ok(None);
         };
         manifest.progress.sectors.difference(&saved).for_each(|&sector| missing(&folder.join(file_name(sector))));
-        manifest.progress.sectors = saved;
+        manifest.progress.sectors.retain(|sector| saved.contains(sector));
         Self::new(reader, manifest).map(Some)
     }
 

@@ -161,25 +161,27 @@ impl Numberer {
         let orbit = numbering.leads.orbits[self.rank(&numbering.leads.choices, lead)];
         let first = (orbit >> (LIST_BITS + 1)) as usize;
         let least = turned(&self.turns[first], lead);
-        let under = |turn: &Turn| {
-            let mut free = self.cells.all & !least;
-            let mut number = u64::from(orbit % SYMMETRIC);
-            for (digit, &code) in numbering.digits.iter().zip(&order[1..]) {
-                let set = turned(turn, sets[code]);
-                let rank = self.rank(digit, self.cells.ops.extract(set.into(), free.into()) as Set);
-                number = number * digit.sets.len() as u64 + rank as u64;
-                free &= !set;
-            }
-            number
-        };
-        let mut best = (under(&self.turns[first]), 1);
+        let first_digit = u64::from(orbit % SYMMETRIC);
+        let mut best = (self.number_under(&self.turns[first], numbering, order, sets, first_digit), 1);
         if orbit & SYMMETRIC != 0 {
             for turn in self.turns[first + 1..].iter().filter(|turn| turned(turn, lead) == least) {
-                let number = under(turn);
+                let number = self.number_under(turn, numbering, order, sets, first_digit);
                 best = if number < best.0 { (number, 1) } else { (best.0, best.1 + u16::from(number == best.0)) };
             }
         }
         best
+    }
+
+    #[inline(always)]
+    fn number_under(&self, turn: &Turn, numbering: &Numbering, order: &[usize], sets: &Sets, mut number: u64) -> u64 {
+        let mut free = self.cells.all & !turned(turn, sets[order[0]]);
+        for (digit, &code) in numbering.digits.iter().zip(&order[1..]) {
+            let set = turned(turn, sets[code]);
+            let rank = self.rank(digit, self.cells.ops.extract(set.into(), free.into()) as Set);
+            number = number * digit.sets.len() as u64 + rank as u64;
+            free &= !set;
+        }
+        number
     }
 
     /// The key of a number, and the size of its orbit. `None` where a symmetry gives that position a lower number.

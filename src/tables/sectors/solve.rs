@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::cells::Sector;
 use super::chart::{Moves, groups};
 use super::pages::SectorPages;
-use super::{Floor, Sectors, Surveyor};
+use super::{Floor, Sectors, Surveyor, saved_in};
 use crate::budget::Phase;
 use crate::error::{Error, Result};
 use crate::ground::SlotId;
@@ -31,7 +31,10 @@ impl Sectors {
         floor: &Floor,
         surveyor: &mut Surveyor,
     ) -> Result<Self> {
-        let mut table = begun.map_or_else(|| Self::new(reader, Manifest::new(folder, floor.design.clone())), Ok)?;
+        let mut manifest = begun.map_or_else(|| Manifest::new(folder, floor.design.clone()), |begun| begun.manifest);
+        // A run may have stopped between a sector and the manifest.
+        manifest.progress.sectors = saved_in(folder)?;
+        let mut table = Self::new(reader, manifest)?;
         table.manifest.write(job.disk)?;
         let cells = table.numberer.cells.clone();
         let chart = &mut surveyor.chart;
