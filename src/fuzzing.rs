@@ -1,21 +1,25 @@
 //! What the targets in fuzz/ call. Each reads any bytes, may refuse them, and panics only if an invariant breaks.
 
 use std::io::Cursor;
+use std::path::PathBuf;
 use std::sync::{LazyLock, mpsc};
 use std::thread;
 use std::time::Duration;
 
+use include_dir::{Dir, include_dir};
 use miette::{GraphicalReportHandler, GraphicalTheme};
 
 use crate::budget::Budget;
 use crate::cgt::Form;
 use crate::error::{Error, Result};
+use crate::game::{Context, Game, Setup};
 use crate::graph::Graph;
 use crate::graph::files::{self, Format, Styling};
 use crate::ground::Position;
 use crate::rules::front::Rulebook;
 use crate::rules::{Rules, Settings};
 use crate::source::{Source, Span};
+use crate::tables::Folder;
 
 /// Work is cancelled after this long, so what the fuzzer reports as a timeout is a loop that ignores Ctrl-C.
 const PATIENCE: Duration = Duration::from_millis(200);
@@ -96,6 +100,52 @@ pub fn graph_files(bytes: &[u8]) {
         }
         Ok(())
     });
+}
+
+/// The saved tables of the tests, with one file replaced. The first byte picks it, and its checksums are not looked at.
+pub fn tables(bytes: &[u8]) {
+    static SAMPLES: Dir = include_dir!("$CARGO_MANIFEST_DIR/tests/data/tables");
+    static GAMES: LazyLock<Vec<Game>> = LazyLock::new(|| {
+        let open = |file: &include_dir::File| {
+            let rulebook = Rulebook::from_source(Source::new("sample", file.contents_utf8().unwrap_or_default()))?;
+            Game::from_rulebook("sample", &rulebook, &Setup::default(), &Context::new(Budget::new(Some(MEMORY)), true))
+        };
+        SAMPLES.files().map(|file| open(file).expect("the samples are sound")).collect()
+    });
+    static ROOT: LazyLock<(tempfile::TempDir, Vec<PathBuf>)> = LazyLock::new(|| {
+        let root = tempfile::tempdir().expect("there is room for the samples");
+        SAMPLES.extract(&root).expect("the samples can be written");
+        let tables = SAMPLES.dirs().flat_map(Dir::dirs).flat_map(Dir::dirs);
+        let mut files: Vec<_> = tables.flat_map(Dir::files).map(|file| file.path().to_owned()).collect();
+        files.sort();
+        (root, files)
+    });
+    let (Some((&pick, bytes)), (root, files)) = (bytes.split_first(), &*ROOT) else { return };
+    let file = &files[usize::from(pick) % files.len()];
+    std::fs::write(root.path().join(file), bytes).expect("the file can be written");
+    attempt(|budget| {
+        for game in &*GAMES {
+            let (machine, fingerprint) = (game.machine()?, game.rules().fingerprint()?);
+            let name = format!("game-{:02x}{:02x}", fingerprint[0], fingerprint[1]);
+            if file.to_string_lossy().contains(&name) {
+                let folder = Folder::new(
+                    &root.path().join("format-1"),
+                    &fingerprint,
+                    machine.layout.clone(),
+                    budget,
+                    Box::new(|_| {}),
+                );
+                folder.audit(machine, game.starts())?.faults.iter().for_each(draw);
+                for at in game.options(game.start())?.iter().map(|option| &option.position) {
+                    folder.verdict(at)?;
+                    folder.margin(at)?;
+                }
+            }
+        }
+        Ok(())
+    });
+    let original = SAMPLES.get_file(file).map_or(&[][..], include_dir::File::contents);
+    std::fs::write(root.path().join(file), original).expect("the file can be put back");
 }
 
 /// The sites and edges, in a form that does not depend on the order of the edges.

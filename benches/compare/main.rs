@@ -9,17 +9,19 @@ mod questions;
 mod rates;
 mod run;
 mod search;
+mod tables;
 mod yardstick;
 
 use self::yardstick::Yardstick;
 
-const SECTIONS: [&str; 13] = [
+const SECTIONS: [&str; 14] = [
     "search",
     "units",
     "methods",
     "estimates",
     "yardstick",
     "billion",
+    "tables",
     "threads",
     "rates",
     "natural",
@@ -46,6 +48,7 @@ fn main() {
             "methods" => methods::choices(),
             "estimates" => methods::estimates(),
             "billion" => yardstick::billion(),
+            "tables" => tables::tables(&yardstick),
             "threads" => rates::threads(),
             "rates" => rates::games(),
             "natural" => natural::questions(&yardstick),

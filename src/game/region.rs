@@ -185,7 +185,7 @@ impl Game {
         }
         self.make_room();
         let context = self.context();
-        let limits = Limits { budget: self.budget().clone(), symmetry: context.symmetry };
+        let limits = self.limits()?;
         let small = self.machine()?.tuning.small_game;
         let glance = Glance::take(small, self.machine()?, &self.starts_of(origin), &limits);
         match glance.map_err(|stop| self.blame(origin, stop))? {
@@ -297,6 +297,14 @@ impl Game {
             _ => keep_latest(&mut parts, (exact, Arc::clone(&region))),
         }
         region
+    }
+
+    pub(super) fn limits(&self) -> Result<Limits> {
+        Ok(Limits {
+            budget: self.budget().clone(),
+            symmetry: self.context().symmetry,
+            has_disk: self.listing_folder()?.is_some(),
+        })
     }
 
     pub(super) fn starts_of(&self, origin: &Origin) -> Starts {

@@ -144,7 +144,7 @@ impl Game {
             None => {
                 let machine = self.machine()?;
                 let starts = self.starts_of(origin);
-                let mut scheme = Scheme::plain(machine, &starts, self.budget())?;
+                let mut scheme = Scheme::plain(machine, &starts, &self.limits()?)?;
                 if *positions > machine.tuning.small_game as f64 {
                     scheme = scheme.prepared(&starts, self.context().symmetry)?;
                 }

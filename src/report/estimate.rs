@@ -30,7 +30,7 @@ pub(crate) fn text(game: &Game, is_onwards: bool, size: &Size) -> Result<String>
     let mut table = Table::default();
     let passes = if fits(game, size) { "within" } else { "more than" };
     table.push(["memory".into(), format!("{}, {passes} the limit of {limit}", rough_size(size.memory))]);
-    table.push(["disk".into(), format!("{}, to keep the results", rough_size(size.disk))]);
+    table.push(["disk".into(), format!("{}, to keep the results with --tables", rough_size(size.disk))]);
     table.push(["time".into(), format!("{}, on {threads}", duration(size.seconds))]);
     let advice = match (fits(game, size), game.is_puzzle()) {
         (true, _) => "",

@@ -141,7 +141,7 @@ fn fitted(space: &Arc<Space>, starts: &[Position]) -> Result<Arc<Space>> {
     {
         return Ok(Arc::clone(space));
     }
-    let limits = Limits { budget: space.budget.clone(), symmetry: space.symmetry.order() > 1 };
+    let limits = Limits { budget: space.budget.clone(), symmetry: space.symmetry.order() > 1, has_disk: false };
     match Space::explore(&space.machine, &Starts::Fixed(starts.to_vec()), None, &limits) {
         Ok(space) => Ok(Arc::new(space.expect("exploring had no bound"))),
         Err(Stop::Error(error)) => Err(error),

@@ -67,6 +67,8 @@ impl Starts {
 pub(crate) struct Limits {
     pub budget: Budget,
     pub symmetry: bool,
+    /// Whether positions that do not fit in memory can go to saved tables.
+    pub has_disk: bool,
 }
 
 /// Every position that can be reached from some starts.

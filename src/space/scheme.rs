@@ -33,7 +33,7 @@ pub(crate) enum Glance {
 impl Glance {
     /// Looks for symmetry and layers only once there have proved to be more than `small` positions.
     pub fn take(small: u64, machine: &Arc<Machine>, starts: &Starts, limits: &Limits) -> Result<Self, Stop> {
-        let scheme = Scheme::plain(machine, starts, &limits.budget)?;
+        let scheme = Scheme::plain(machine, starts, limits)?;
         match scheme.explore(Some(small), &|| Ok(()))? {
             Some(space) => Ok(Self::Whole(space)),
             None => Ok(Self::Larger(scheme.prepared(starts, limits.symmetry)?)),
@@ -43,13 +43,13 @@ impl Glance {
 
 impl Scheme {
     /// With no symmetry, and one layer.
-    pub fn plain(machine: &Arc<Machine>, starts: &Starts, budget: &Budget) -> Result<Self> {
+    pub fn plain(machine: &Arc<Machine>, starts: &Starts, limits: &Limits) -> Result<Self> {
         let seeds = match starts {
-            Starts::All => Seeds::all(machine, budget)?,
+            Starts::All => Seeds::all(machine, limits)?,
             _ => Seeds::these(&machine.layout, starts.listed()),
         };
         let (symmetry, sample) = Default::default();
-        Ok(Self { machine: Arc::clone(machine), budget: budget.clone(), seeds, symmetry, sample })
+        Ok(Self { machine: Arc::clone(machine), budget: limits.budget.clone(), seeds, symmetry, sample })
     }
 
     pub fn prepared(mut self, starts: &Starts, may_use_symmetry: bool) -> Result<Self> {

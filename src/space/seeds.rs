@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
+use super::Limits;
 use crate::backend::{Gauge, LANES, Layout, Machine, Registers};
 use crate::budget::{Budget, in_units};
 use crate::error::{Error, ErrorKind, Result};
@@ -16,6 +17,8 @@ const SLOW_COMBINATIONS: u64 = 1 << 22;
 const MAX_EFFORT: usize = 4_000_000;
 /// Less than any space needs for a position.
 const BYTES_A_POSITION: u64 = 4;
+/// So many times as many may go to disk. Their prefixes and the index of their blocks stay in memory.
+const MORE_ON_DISK: u64 = 32;
 
 /// Keys, as prefixes that each go with every key of one list of endings.
 #[derive(Default)]
@@ -40,11 +43,12 @@ impl Seeds {
     }
 
     /// Positions at which the invariants cannot be evaluated are kept, so that exploring reports them.
-    pub fn all(machine: &Machine, budget: &Budget) -> Result<Self> {
+    pub fn all(machine: &Machine, limits: &Limits) -> Result<Self> {
+        let budget = &limits.budget;
         let mut seeds = Self::default();
         for mover in 0..machine.layout.play.movers() {
             if let Some(rules) = machine.rules() {
-                seeds.add_pruned(machine, rules.heads(), mover, budget)?;
+                seeds.add_pruned(machine, rules.heads(), mover, limits)?;
             } else if let Some(referee) = machine.referee() {
                 seeds.add_tried(&machine.layout, referee, mover, budget)?;
             }
@@ -83,7 +87,8 @@ impl Seeds {
         sample
     }
 
-    fn add_pruned(&mut self, machine: &Machine, ground: &Ground, mover: u8, budget: &Budget) -> Result<()> {
+    fn add_pruned(&mut self, machine: &Machine, ground: &Ground, mover: u8, limits: &Limits) -> Result<()> {
+        let budget = &limits.budget;
         let layout = &machine.layout;
         let side = &ground.sides[usize::from(mover)];
         let mut terms = ground.terms.clone();
@@ -139,7 +144,9 @@ impl Seeds {
                     demand.next.iter().fold(0, |sum, &(_, next)| later[0][next].completions.saturating_add(sum));
             }
         }
-        if levels[0][0].completions > budget.memory() / BYTES_A_POSITION {
+        if levels[0][0].completions
+            > budget.memory().saturating_mul(if limits.has_disk { MORE_ON_DISK } else { 1 }) / BYTES_A_POSITION
+        {
             let why =
                 format!("those that meet the invariants do not fit the memory limit of {}", in_units(budget.memory()));
             return Err(too_many(layout, &why));

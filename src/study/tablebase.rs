@@ -69,7 +69,7 @@ impl Tablebase {
         starts.extend(self.positions()?);
         starts.sort_unstable();
         starts.dedup();
-        let limits = Limits { budget: self.game.budget().clone(), symmetry: false };
+        let limits = Limits { budget: self.game.budget().clone(), symmetry: false, has_disk: false };
         match Space::explore(self.game.machine()?, &Starts::These(starts), Some(most), &limits) {
             Ok(Some(space)) if space.positions() <= most => Self::new(&self.game, Region::new(space)).map(Some),
             Err(Stop::Error(error)) if error.kind() == ErrorKind::Interrupted => Err(error),

@@ -27,6 +27,7 @@ mod repl;
 mod robustness;
 mod run;
 mod safety;
+mod saved;
 mod solve;
 mod stable;
 mod table;

@@ -98,7 +98,7 @@ fn agrees(game: &Game, all: bool, most: usize) -> Option<Covered> {
             _ => Machine::slow(game.shared_rules()),
         };
         let machine = Arc::new(machine.tuned(tuning));
-        let limits = Limits { budget: Budget::default(), symmetry };
+        let limits = Limits { budget: Budget::default(), symmetry, has_disk: false };
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
         pool.install(|| match (Space::explore(&machine, &starts, None, &limits).map(Option::unwrap), &plain) {
             (Ok(space), Some(plain)) => {
@@ -318,7 +318,7 @@ fn thin_layers_are_joined() {
         );
         let machine = Arc::clone(written(&text).unwrap().machine().unwrap());
         let starts = Starts::These(vec![Position { slots: vec![heap], mover: 0 }]);
-        let limits = Limits { budget: Budget::default(), symmetry: true };
+        let limits = Limits { budget: Budget::default(), symmetry: true, has_disk: false };
         let space::Glance::Larger(scheme) = space::Glance::take(0, &machine, &starts, &limits).unwrap() else {
             panic!()
         };

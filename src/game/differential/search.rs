@@ -2,16 +2,20 @@
 
 use std::fmt::Write;
 
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
 use fastrand::Rng;
 
 use super::plain::{Listing, Plain};
 use super::{bundled, written};
 use crate::backend::{Kernels, Stop};
 use crate::budget::Budget;
+use crate::error::Error;
 use crate::game::Game;
 use crate::ground::{Play, Position, Referee};
 use crate::rules::random::{Recipe, rule_file};
-use crate::search::{Options, Search, SearchTuning, Searched};
+use crate::search::{Leaves, Options, Search, SearchTuning, Searched};
 use crate::solve::Verdict;
 
 /// Each with its threads. Loops can take a tiny table very long, so every question is given only so many nodes.
@@ -107,6 +111,48 @@ fn random_rule_files() {
     let [loopy, loop_free] = tallies.map(|tally| [tally.proved, tally.asked]);
     assert!(loop_free[1] > 2000 && loop_free[0] * 100 >= loop_free[1] * 99, "without loops, nearly all: {loop_free:?}");
     assert!(loopy[1] > 2000 && loopy[0] * 2 > loopy[1], "with loops, most: {loopy:?}");
+}
+
+/// Every third position of a listing, with its verdict and its margin in the units of the rules.
+struct Sprinkled(BTreeMap<Position, (Verdict, i64)>);
+
+impl Leaves for Sprinkled {
+    fn verdict(&self, position: &Position) -> Result<Option<Verdict>, Error> {
+        Ok(self.0.get(position).map(|known| known.0))
+    }
+
+    fn score(&self, position: &Position) -> Result<Option<i64>, Error> {
+        Ok(self.0.get(position).map(|known| known.1))
+    }
+}
+
+/// Hex has zones and dead slots, and Kalah has banks.
+#[test]
+fn known_leaves_change_no_answer() {
+    let random = (0..40).map(|seed| rule_file(seed, Recipe { play: Some(Play::Partizan), ..Recipe::default() }));
+    let named = [bundled("hex", &[], &["n=3"], &[]), bundled("kalah", &[], &["pits=2"], &[])];
+    let mut tally = Tally::default();
+    for game in random.filter_map(|text| written(&text)).chain(named) {
+        let (Some(ground), Listing::Sound(plain)) =
+            (game.ground().unwrap(), Plain::list(game.rules(), game.starts(), 6000))
+        else {
+            continue;
+        };
+        let (verdicts, margins) = (plain.verdicts(), plain.margins());
+        let known =
+            |place: usize| (verdicts[place], margins[place].scaled(ground.score_shift.into()).to_i64().unwrap());
+        let leaves = (0..verdicts.len()).step_by(3).map(|place| (plain.positions[place].clone(), known(place)));
+        let (kernels, tuning, _) = ways()[verdicts.len() % 2];
+        let leaves = Some(Arc::new(Sprinkled(leaves.collect())) as _);
+        let options = Options { leaves, budget: Budget::default(), symmetry: true, kernels, tuning };
+        let search = Search::new(&ground, &options).unwrap().unwrap();
+        for (place, at) in plain.positions.iter().enumerate().step_by(verdicts.len() / 10 + 1) {
+            tally.check(search.outcome(at, None), &verdicts[place].outcome(), at);
+            tally.check(search.margin(at, None), &margins[place], at);
+            tally.check(search.verdict(at, None), &verdicts[place], at);
+        }
+    }
+    assert!(tally.asked > 400 && 4 * tally.proved > 3 * tally.asked, "{tally:?}");
 }
 
 #[test]

@@ -86,7 +86,7 @@ fn keeps_outcomes(game: &Game) -> Option<(u64, usize)> {
     let Listing::Sound(plain) = Plain::list(game.rules(), game.starts(), 6000) else { return None };
     let rules = Compilable::Staged(Arc::new(game.ground().unwrap()?.without_blunders()?));
     let machine = Arc::new(Machine::compiled(rules, Kernels::Vector).unwrap());
-    let limits = Limits { budget: Budget::default(), symmetry: true };
+    let limits = Limits { budget: Budget::default(), symmetry: true, has_disk: false };
     let explore = |starts: &[Position]| -> Result<_, Stop> {
         Ok(Arc::new(Space::explore(&machine, &Starts::These(starts.to_vec()), None, &limits)?.unwrap()))
     };

@@ -14,7 +14,7 @@ use crate::error::{ErrorKind, Result};
 use crate::game::Game;
 use crate::ground::{Compilable, Position, Referee};
 use crate::rules::random::{Recipe, rule_file};
-use crate::space::{Scheme, Starts};
+use crate::space::{Limits, Scheme, Starts};
 use crate::tables::{Floor, Folder, Kind, Source};
 
 /// Three men each on a ring with two chords. They are placed, and then slide and take.
@@ -56,7 +56,10 @@ fn folder(root: &Path, machine: &Machine) -> Folder {
 
 fn scheme(game: &Game, machine: &Arc<Machine>, all: bool) -> Scheme {
     let starts = if all { Starts::All } else { Starts::These(game.starts().to_vec()) };
-    Scheme::plain(machine, &starts, &Budget::default()).unwrap().prepared(&starts, true).unwrap()
+    Scheme::plain(machine, &starts, &Limits { budget: Budget::default(), symmetry: true, has_disk: true })
+        .unwrap()
+        .prepared(&starts, true)
+        .unwrap()
 }
 
 /// Lists and labels all that follows the starts, or every assignment.
@@ -290,7 +293,6 @@ fn a_run_that_fails_at_any_write_goes_on_to_the_same_files() {
     for writes in 0.. {
         std::fs::remove_dir_all(root.path()).unwrap();
         let Err(error) = alone.install(|| sample.save(&open().failing_after(writes))) else {
-            println!("{writes} writes");
             assert!(writes > 100, "only {writes} writes were tried");
             break;
         };

@@ -50,7 +50,8 @@ impl Sealed {
         let scramble = *scramble;
         let len: usize = shards.iter().map(|shard| shard.len).sum();
         if len >= MAX_LEN {
-            return Err(Error::limit(format!("one layer of the game has more than {MAX_LEN} positions")));
+            return Err(Error::limit(format!("one layer of the game has more than {MAX_LEN} positions"))
+                .advise("with --tables, outcomes and counts go to disk, where a layer may be of any size"));
         }
         let bucket_bits = len.div_ceil(BUCKET_LOAD).next_power_of_two().ilog2().max(set.shard_bits);
         let rest_bits = scramble.bits.saturating_sub(bucket_bits + 8);

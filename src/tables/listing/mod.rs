@@ -35,6 +35,7 @@ use crate::space::{Counts, Halt, LAYER_GUESSES, Ranking, RankingTerms, Scheme, S
 const MOST_RANKS: usize = 512;
 
 #[derive(Clone, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 struct Design {
     /// The positions in a block.
     page: usize,

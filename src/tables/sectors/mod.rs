@@ -29,6 +29,7 @@ use crate::solve::Merit;
 use crate::space::Element;
 
 #[derive(Clone, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 struct Design {
     /// The positions in a block: a power of two.
     page: usize,
@@ -126,13 +127,18 @@ impl Sectors {
         if sector % 2 == 0 { sector } else { self.exchanged(sector).unwrap_or(sector) }
     }
 
+    /// The codes of a stored sector, in the order of its digits.
+    fn digits(&self, stored: Sector) -> &[u32] {
+        let orders = &self.manifest.design.orders;
+        &orders[stored as usize % orders.len()]
+    }
+
     /// The codes of a sector, in the order of the digits of the one that is stored for it.
     fn order_of_codes(&self, sector: Sector) -> Vec<usize> {
-        let orders = &self.manifest.design.orders;
         let stored = self.stored(sector);
         let cell = self.numberer.cells.slots.start;
         let exchange = self.exchange.as_ref().filter(|_| stored != sector);
-        let codes = orders[stored as usize % orders.len()].iter();
+        let codes = self.digits(stored).iter();
         codes.map(|&code| exchange.map_or(code, |exchange| exchange.code(cell, code)) as usize).collect()
     }
 
@@ -140,8 +146,7 @@ impl Sectors {
         if let Some(numbering) = locked(&self.numberings).get(&stored) {
             return Ok(Arc::clone(numbering));
         }
-        let orders = &self.manifest.design.orders;
-        let numbering = self.numberer.numbering(stored, &orders[stored as usize % orders.len()]);
+        let numbering = self.numberer.numbering(stored, self.digits(stored));
         let numbering = Arc::new(numbering.ok_or_else(|| Error::limit("a sector has too many positions to number"))?);
         Ok(Arc::clone(locked(&self.numberings).entry(stored).or_insert(numbering)))
     }

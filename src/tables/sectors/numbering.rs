@@ -15,8 +15,8 @@ const LIST_BITS: u32 = 23;
 /// A turn and the mark of a symmetric set share a word with a place in such a list.
 pub(super) const MOST_TURNS: usize = 256;
 const SYMMETRIC: u32 = 1 << LIST_BITS;
-/// No sector has more numbers.
-const MOST_NUMBERS: u64 = 1 << 44;
+/// No sector has more positions.
+const MOST_POSITIONS: f64 = 1e13;
 
 /// A permutation of the cells: the image of each byte of a set.
 type Turn = [[Set; 256]; 4];
@@ -94,25 +94,37 @@ impl Numberer {
         self.turns.len()
     }
 
+    /// Whether a sector is small enough to have a numbering.
+    pub fn can_number(&self, sector: Sector, order: &[u32]) -> bool {
+        let sets = self.cells.sets(sector);
+        let mut free = self.cells.len() as u32;
+        let fits = |&code: &u32| {
+            let size = sets[code as usize].count_ones();
+            free -= size;
+            binomial(free + size, size) <= 1 << LIST_BITS
+        };
+        order.iter().all(fits) && self.cells.size(sector) <= MOST_POSITIONS
+    }
+
     /// `None` if the sector is too large.
     pub fn numbering(&self, sector: Sector, order: &[u32]) -> Option<Numbering> {
+        self.can_number(sector, order).then_some(())?;
         let sets = self.cells.sets(sector);
         let order: Vec<usize> = order.iter().map(|&code| code as usize).collect();
         let mut free = self.cells.len() as u32;
-        let mut choose = |&code: &usize| {
+        let choose = |&code: &usize| {
             let size = sets[code].count_ones();
             free -= size;
             self.choices(size, free + size)
         };
-        let mut digits: Vec<_> = order[..order.len() - 1].iter().map(&mut choose).collect::<Option<_>>()?;
+        let mut digits: Vec<_> = order[..order.len() - 1].iter().map(choose).collect();
         let leads = self.leads(digits.remove(0));
-        let len =
-            digits.iter().try_fold(leads.least.len() as u64, |len, digit| len.checked_mul(digit.sets.len() as u64))?;
-        (len <= MOST_NUMBERS).then_some(Numbering { sector, order, leads, digits, len })
+        let len = digits.iter().fold(leads.least.len() as u64, |len, digit| len * digit.sets.len() as u64);
+        Some(Numbering { sector, order, leads, digits, len })
     }
 
-    fn choices(&self, size: u32, among: u32) -> Option<Arc<Choices>> {
-        let count = Some(binomial(among, size)).filter(|&count| count <= 1 << LIST_BITS)?;
+    fn choices(&self, size: u32, among: u32) -> Arc<Choices> {
+        let count = binomial(among, size);
         let list = || {
             // The next larger number with as many bits.
             let next = |&set: &u64| {
@@ -124,7 +136,7 @@ impl Numberer {
             let high_ranks = (0..1 << among.saturating_sub(self.half)).map(high).collect();
             Arc::new(Choices { sets: sets.collect(), high_ranks })
         };
-        Some(Arc::clone(locked(&self.choices).entry([size, among]).or_insert_with(list)))
+        Arc::clone(locked(&self.choices).entry([size, among]).or_insert_with(list))
     }
 
     fn leads(&self, choices: Arc<Choices>) -> Arc<Leads> {

@@ -88,6 +88,9 @@ impl Surveyor {
             saved.is_none().then(|| Sectors::new(reader, Manifest::new(Path::new(""), design.clone()))).transpose()?;
         let Some(table) = saved.or(fresh.as_ref()) else { return Ok(None) };
         let stored: BTreeSet<Sector> = sectors.iter().map(|&sector| table.stored(sector)).collect();
+        if !stored.iter().all(|&sector| table.numberer.can_number(sector, table.digits(sector))) {
+            return Ok(None);
+        }
         let size = |sectors: &BTreeSet<Sector>| sectors.iter().map(|&sector| cells.size(sector)).sum::<f64>();
         let numbers = size(&stored) / table.numberer.order() as f64;
         let seconds = numbers * SECONDS / rayon::current_num_threads() as f64;
