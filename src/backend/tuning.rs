@@ -35,6 +35,8 @@ pub(crate) struct Tuning {
     pub trial: usize,
     /// How many positions of a sector are expanded to see where its moves lead.
     pub sector_sample: usize,
+    /// Sectors get rules of their own if they have so many positions for each term of the flat rules.
+    pub positions_a_term: u64,
     /// The keys in a block of a new table.
     pub table_page: usize,
     /// The most bytes of memory that work on a table uses.
@@ -60,6 +62,7 @@ impl Tuning {
         perft_level: 1 << 20,
         trial: 48,
         sector_sample: 1024,
+        positions_a_term: 4,
         table_page: 1 << 15,
         table_memory: u64::MAX,
         merged_runs: 128,
@@ -83,6 +86,7 @@ impl Tuning {
         perft_level: 4,
         trial: 0,
         sector_sample: 1,
+        positions_a_term: 0,
         table_page: 8,
         table_memory: 4096,
         merged_runs: 3,

@@ -11,10 +11,14 @@ use crate::error::{Error, Result};
 use crate::ground::{Position, Referee};
 use crate::solve::Verdict;
 use crate::space::{Counts, Scheme};
-use crate::tables::{Audit, Folder, Kind, Listing, Source};
+use crate::tables::{Audit, Floor, Folder, Kind, Listing, Source};
 
 /// Work of more seconds than this is announced.
 pub(super) const LONG_WORK: f64 = 30.0;
+/// Sectors that take long are used only if they have no more than so many times the positions that play reaches.
+const SPARSEST: f64 = 64.0;
+/// To list positions by their keys takes at least so many times as long as to solve their sectors.
+const WITH_KEYS: f64 = 12.0;
 
 /// Positions that have been counted and labelled.
 #[derive(Clone)]
@@ -126,7 +130,24 @@ impl Game {
                 format!("tables of about {positions} positions would need about {disk} of disk, and {room} is free");
             return Ok(Err(Error::limit(error).advise("`torere estimate` takes a closer look")));
         }
-        Ok(Ok(proposal(Some(outlook), estimate.positions, estimate.seconds_on_disk())))
+        // Samples put a game that fills its sectors far too low.
+        let start = if let Origin::From(position) = origin { position } else { self.start() };
+        let floor = if estimate.seconds > 1.0 { self.floor(folder, start)? } else { None };
+        let seconds = estimate.seconds_on_disk().max(floor.map_or(0.0, |floor| WITH_KEYS * floor.whole_seconds));
+        Ok(Ok(proposal(Some(outlook), estimate.positions, seconds)))
+    }
+
+    /// Sectors hold outcomes and distances, and no margins.
+    pub(super) fn floor(&self, folder: &Folder, at: &Position) -> Result<Option<Floor>> {
+        let floor = if self.is_scored() { None } else { folder.floor(self.machine()?, at, self.context().symmetry)? };
+        let Some(floor) = floor.filter(|floor| floor.disk <= folder.room()) else { return Ok(None) };
+        let is_dense = floor.seconds <= LONG_WORK
+            || folder.has_sectors()?
+            || match self.glance(&self.origin(at))? {
+                Glimpse::Listed(_) => false,
+                Glimpse::Large(outlook) => floor.positions <= SPARSEST * outlook.for_disk(folder.room())?.positions,
+            };
+        Ok(is_dense.then_some(floor))
     }
 
     pub(super) fn save(&self, folder: &Folder, proposal: &Proposal) -> Result<Arc<Listing>> {
@@ -139,19 +160,16 @@ impl Game {
         }
         self.release_attempts();
         let source = self.source(origin).expect("only listings that are counted are proposed");
-        let listed = match outlook {
-            Some(outlook) => folder.list(source, &outlook.scheme),
-            None => {
-                let machine = self.machine()?;
-                let starts = self.starts_of(origin);
-                let mut scheme = Scheme::plain(machine, &starts, &self.limits()?)?;
-                if *positions > machine.tuning.small_game as f64 {
-                    scheme = scheme.prepared(&starts, self.context().symmetry)?;
-                }
-                folder.list(source, &scheme)
-            }
+        let starts = self.starts_of(origin);
+        let listed = if let Some(outlook) = outlook {
+            folder.list(source, &outlook.scheme)
+        } else {
+            let machine = self.machine()?;
+            let plain = Scheme::plain(machine, &starts, &self.limits()?)?;
+            let is_small = *positions <= machine.tuning.small_game as f64;
+            folder.list(source, &if is_small { plain } else { plain.prepared(&starts, self.context().symmetry)? })
         };
-        listed.map_err(|stop| self.explain_within(self.starts_of(origin).listed(), stop, super::fault::NEARBY))
+        listed.map_err(|stop| self.explain_within(starts.listed(), stop, super::fault::NEARBY))
     }
 
     /// The saved listing of these positions, which is made if need be. `None` unless tables are kept.

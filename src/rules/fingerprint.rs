@@ -58,7 +58,7 @@ struct Scribe<'a> {
     unread: Option<Span>,
 }
 
-impl<'a> Scribe<'a> {
+impl Scribe<'_> {
     fn number(&mut self, number: usize) {
         self.digest.update((number as u64).to_le_bytes());
     }
@@ -117,7 +117,9 @@ impl<'a> Scribe<'a> {
         self.each(&program.prefers, &|scribe, prefer| {
             for rules in [&prefer.preferred, &prefer.over] {
                 scribe.number(rules.len());
-                rules.iter().for_each(|&rule| scribe.number(rule));
+                for &rule in rules {
+                    scribe.number(rule);
+                }
             }
             Ok(())
         })?;
@@ -367,7 +369,9 @@ impl<'a> Scribe<'a> {
         }
         self.number(graph.size());
         for (id, edge) in (0..).zip(graph.edges()) {
-            [edge.from, edge.to, edge.directed.into()].into_iter().for_each(|part| self.number(part as usize));
+            for part in [edge.from, edge.to, edge.directed.into()] {
+                self.number(part as usize);
+            }
             self.tag(graph.edge_tag(id));
         }
     }

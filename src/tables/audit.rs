@@ -91,7 +91,8 @@ pub(super) fn check_symmetry(
     let is_image = |(element, mut turn): (&Element, Turn)| {
         let mut image = own.clone();
         image.options.iter_mut().for_each(|option| option.position = element.apply(&option.position));
-        [&mut image, &mut turn].into_iter().for_each(|turn| turn.options.sort());
+        image.options.sort();
+        turn.options.sort();
         image == turn
     };
     if elements.iter().zip(turns).all(is_image) {

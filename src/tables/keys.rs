@@ -11,9 +11,10 @@ pub(super) const IN_FLIGHT: usize = 64;
 pub(super) fn sort(keys: &mut Vec<u64>, words: usize, are_runs: bool) {
     if words == 1 {
         if are_runs {
-            keys.sort()
+            #[expect(clippy::stable_sort_primitive, reason = "it merges the runs that it finds")]
+            keys.sort();
         } else {
-            keys.sort_unstable()
+            keys.sort_unstable();
         }
         return keys.dedup();
     }

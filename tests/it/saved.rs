@@ -233,7 +233,9 @@ fn other_files_are_left_alone_and_a_later_format_is_refused() {
         table.join("a.partial"),
         table.join("../listing-old"),
     ];
-    others.iter().for_each(|path| fs::write(path, "mine").unwrap());
+    for path in &others {
+        fs::write(path, "mine").unwrap();
+    }
     assert_eq!(tables.run("eval tic-tac-toe outcome").stdout(), "drawn\n");
     assert_eq!(tables.results("tic-tac-toe"), 5478);
     assert!(others.iter().all(|path| fs::read(path).unwrap() == b"mine"));

@@ -51,7 +51,7 @@ fn machine(game: &Game, way: usize) -> Arc<Machine> {
 }
 
 fn folder(root: &Path, machine: &Machine) -> Folder {
-    Folder::new(root, &[0; 32], machine.layout.clone(), &Budget::default(), Box::new(|_| {}))
+    Folder::new(root, &[0; 32], machine.layout.clone(), &Budget::new(Some(1 << 40)), Box::new(|_| {}))
 }
 
 fn scheme(game: &Game, machine: &Arc<Machine>, all: bool) -> Scheme {
@@ -174,9 +174,10 @@ fn listings_with_symmetry_loops_scores_long_keys_and_a_wrong_guess() {
     }
 }
 
-fn solve_floor(game: &Game, folder: &Folder, machine: &Machine) -> Result<()> {
+fn solve_floor(game: &Game, folder: &Folder, machine: &Machine, is_special: bool) -> Result<()> {
     let sampling = machine_for_sampling(game);
-    let floor = folder.floor(&sampling, game.start(), true)?.expect("play comes to loops, and fills their sectors");
+    let mut floor = folder.floor(&sampling, game.start(), true)?.expect("play comes to loops, and fills their sectors");
+    floor.flat = game.ground()?.filter(|_| is_special);
     folder.solve_floor(&floor, machine)
 }
 
@@ -200,10 +201,10 @@ fn sectors_hold_every_position_of_their_class() {
         bundled("mu-torere", &[], &[], &[]),
         bundled("sliding-puzzle", &[], &[], &[]),
     ];
-    for (game, way) in games.iter().flat_map(|game| [0, 1, 2].map(|way| (game, way))) {
+    for (game, way) in games.iter().flat_map(|game| [0, 1, 4, 6].map(|way| (game, way))) {
         let (root, machine) = (TempDir::new().unwrap(), machine(game, way));
         println!("{} in way {way}", game.notation(game.start()));
-        solve_floor(game, &folder(root.path(), &machine), &machine).unwrap();
+        solve_floor(game, &folder(root.path(), &machine), &machine, way >= 4).unwrap();
         let folder = folder(root.path(), &machine);
         let is_in_hand = |position: &Position| position.slots.len() == 10 && position.slots[8..] != [0, 0];
         let mut solved = every_valid_with_empty_hands(game);
@@ -262,7 +263,7 @@ impl Sample {
             }
             score -count(cell[s] == opponent for s in sites) when all(cell[s] != mover for s in sites)";
         let game = written(text).unwrap();
-        let tuning = Tuning { table_page: 4, table_memory: 512, sector_sample: 64, invert_from: 6, ..Tuning::FAST };
+        let tuning = Tuning { table_page: 4, table_memory: 1024, sector_sample: 64, invert_from: 6, ..Tuning::FAST };
         let machine = Machine::compiled(game.compilable().unwrap().unwrap().clone(), Kernels::Vector).unwrap();
         let machine = Arc::new(machine.tuned(tuning));
         let floor =

@@ -12,7 +12,7 @@ use crate::game::region::Origin;
 use crate::game::{Counted, Game, Region, values};
 use crate::ground::{Compilable, Position};
 use crate::solve::sums::Splitting;
-use crate::tables::Kind;
+use crate::tables::{Folder, Kind};
 
 /// Where sums or groups give outcomes, distances are still found if no more positions than this have to be listed.
 const WORTH_LISTING: u64 = 3_000_000;
@@ -55,32 +55,38 @@ impl Game {
     pub fn counted_on_disk(&self, at: &Position) -> Result<Option<Counted>> {
         let Some(folder) = self.listing_folder()? else { return Ok(None) };
         let origin = self.counted_origin(at);
-        let is_needed = self.takes_all() || self.forces(&Listing);
-        let listing = match self.saved(&origin)? {
-            Some(listing) => listing,
-            None => {
-                let has_theory = || {
-                    Ok::<_, Error>(
-                        self.is_settled_by_group(at)?
-                            || !self.is_puzzle() && values::splitting(self, at)? == Splitting::Early,
-                    )
-                };
-                match self.propose(folder, &origin)? {
-                    Ok(proposal) if is_needed || proposal.is_begun || proposal.seconds <= tables::AT_ONCE => {
-                        self.save(folder, &proposal)?
-                    }
-                    Ok(proposal) if proposal.seconds <= WORTH_SAVING && !has_theory()? => {
-                        self.save(folder, &proposal)?
-                    }
-                    Err(error) if is_needed => return Err(error),
-                    _ => return Ok(None),
-                }
-            }
+        let Some(listing) =
+            self.saved(&origin)?.map_or_else(|| self.save_for_counts(folder, &origin, at), |saved| Ok(Some(saved)))?
+        else {
+            return Ok(None);
         };
         let listing = self.labelled(&listing, Kind::Outcomes)?;
         // Of a small game a report says more, for which it needs every position.
         let held = self.list(&origin, Some(WORTH_LISTING), Refusal::Likely)?.answered();
         Ok(Some(held.map_or(Counted::Saved(listing), Counted::Held)))
+    }
+
+    fn save_for_counts(
+        &self,
+        folder: &Folder,
+        origin: &Origin,
+        at: &Position,
+    ) -> Result<Option<Arc<crate::tables::Listing>>> {
+        let is_needed = self.takes_all() || self.forces(&Listing);
+        let proposal = match self.propose(folder, origin)? {
+            Err(error) => return if is_needed { Err(error) } else { Ok(None) },
+            Ok(proposal) => proposal,
+        };
+        let is_wanted = is_needed
+            || proposal.is_begun
+            || proposal.seconds <= tables::AT_ONCE
+            || proposal.seconds <= WORTH_SAVING && !self.has_theory(at)?;
+        is_wanted.then(|| self.save(folder, &proposal)).transpose()
+    }
+
+    /// Whether sums or groups are likely to give the outcome.
+    fn has_theory(&self, at: &Position) -> Result<bool> {
+        Ok(self.is_settled_by_group(at)? || !self.is_puzzle() && values::splitting(self, at)? == Splitting::Early)
     }
 
     fn counted_origin(&self, at: &Position) -> Origin {

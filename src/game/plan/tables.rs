@@ -25,8 +25,8 @@ const PARTS_IN_PASSING: usize = 4;
 /// Elsewhere the other methods first have this part of the time of a listing, or this long before sectors.
 const BEFORE_LISTING: f64 = 0.25;
 const BEFORE_SECTORS: f64 = 30.0;
-/// Sectors that take long are used only if they have no more than so many times the positions that play reaches.
-const SPARSEST: f64 = 64.0;
+/// Sectors are worth flat rules if they take so many times as long as making those.
+const FLATTENING: f64 = 2.0;
 
 /// How many parts have been considered.
 #[derive(Default)]
@@ -134,7 +134,7 @@ fn plan(game: &Game, folder: &Folder, at: &Position, is_urgent: bool) -> Result<
         };
         Ok((Work::Sectors(floor), wait))
     };
-    let floor = match floor(game, folder, at)? {
+    let floor = match game.floor(folder, at)? {
         Some(floor) if floor.holds_position && !floor.is_solved() => return sectors(floor),
         floor => floor.filter(|_| !game.forces(&Listing) && !game.is_puzzle()),
     };
@@ -181,19 +181,6 @@ fn is_whole_quick(game: &Game) -> Result<bool> {
     })
 }
 
-/// Sectors hold outcomes and distances, and no margins.
-fn floor(game: &Game, folder: &Folder, at: &Position) -> Result<Option<Floor>> {
-    let floor = if game.is_scored() { None } else { folder.floor(game.machine()?, at, game.context().symmetry)? };
-    let Some(floor) = floor.filter(|floor| floor.disk <= folder.room()) else { return Ok(None) };
-    let is_dense = floor.seconds <= LONG_WORK
-        || folder.has_sectors()?
-        || match game.glance(&game.origin(at))? {
-            Glimpse::Listed(_) => false,
-            Glimpse::Large(outlook) => floor.positions <= SPARSEST * outlook.for_disk(folder.room())?.positions,
-        };
-    Ok(is_dense.then_some(floor))
-}
-
 fn carry_out(game: &Game, folder: &Folder, work: Work) -> Result<()> {
     match work {
         Work::Listing(proposal) => game.save(folder, &proposal).map(drop),
@@ -205,13 +192,16 @@ fn carry_out(game: &Game, folder: &Folder, work: Work) -> Result<()> {
             }
             saved => saved.map(drop),
         },
-        Work::Sectors(floor) => {
+        Work::Sectors(mut floor) => {
+            if floor.seconds > FLATTENING * game.time_to_flatten()?.as_secs_f64() {
+                floor.flat = game.ground()?;
+            }
             let (positions, seconds) = (roughly(floor.positions), roughly(floor.seconds));
             let plan = format!("solving sectors of about {positions} positions will take about {seconds} seconds");
             if floor.seconds > LONG_WORK {
-                game.context().announce(&plan)
+                game.context().announce(&plan);
             } else {
-                game.context().explain(|| plan)
+                game.context().explain(|| plan);
             }
             game.release_attempts();
             folder.solve_floor(&floor, game.machine()?)

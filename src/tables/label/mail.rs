@@ -1,12 +1,18 @@
 //! Records that wait for the pages that they concern, so that each page is read once for many of them.
 
-use super::{Address, NOTE_BITS};
+use super::Address;
 use crate::backend::prefetch;
 use crate::space::on_huge_pages;
+use crate::tables::format::PAGE_BITS;
 use crate::tables::keys::IN_FLIGHT;
 
+/// The first word of a record has an offset in its page above so many bits of note.
+pub(super) const NOTE_BITS: u32 = 64 - PAGE_BITS;
 /// In words.
 const LONG: usize = 1 << 18;
+
+/// Is given a page, and its bundles.
+type Reader<'a, E> = dyn FnMut(usize, &[&[u64]]) -> Result<(), E> + 'a;
 
 /// The records of a page are kept in bundles of one size, so that what one page has used can serve any other.
 pub(super) struct Mail {
@@ -47,7 +53,7 @@ impl Mail {
             0 => notes.for_each(|(_, (to, note))| self.post(to.page, u64::from(to.offset) << NOTE_BITS | note, &[])),
             1 => notes.for_each(|(nth, (to, note))| self.post(to.page, note, &[children[nth]])),
             _ => {
-                notes.for_each(|(nth, (to, note))| self.post(to.page, note, &children[nth * key_words..][..key_words]))
+                notes.for_each(|(nth, (to, note))| self.post(to.page, note, &children[nth * key_words..][..key_words]));
             }
         }
     }
@@ -92,7 +98,7 @@ impl Mail {
     }
 
     /// Hands over the bundles of each page, and is then empty.
-    pub fn deliver<E>(&mut self, read: &mut dyn FnMut(usize, &[&[u64]]) -> Result<(), E>) -> Result<(), E> {
+    pub fn deliver<E>(&mut self, read: &mut Reader<E>) -> Result<(), E> {
         let bundle = self.bundle();
         let mut bundles = Vec::new();
         for page in self.addressed.drain(..) {

@@ -5,7 +5,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, Mutex};
 
-use super::{Labeller, Mail, Mishap, NOT_FOUND, NOTE_BITS, Pass, Sink, Wanted, Worker, note};
+use super::mail::{Mail, NOTE_BITS};
+use super::pass::{NOT_FOUND, Pass, Worker, note};
+use super::{Labeller, Mishap, Sink, Wanted, emit};
 use crate::backend::{Link, Machine, prefetch};
 use crate::error::{Error, Result};
 use crate::lock::locked;
@@ -78,7 +80,8 @@ impl<'a> Labeller<'a> {
         let shape = self.atlas.shape();
         let len: usize = (0..shape.own_pages).map(|page| self.atlas.len(page)).sum();
         let inverse = if len >= job.machine.tuning.invert_from { job.machine.inverse() } else { None };
-        let pass = self.pass(if inverse.is_some() { Wanted::Outside } else { Wanted::All }, shape.own_pages, [15, 12]);
+        let pass =
+            Pass::new(self, if inverse.is_some() { Wanted::Outside } else { Wanted::All }, shape.own_pages, [15, 12]);
         let moves = job.disk.scratch(folder)?;
         let analysis = Analysis {
             pass: &pass,
@@ -281,8 +284,10 @@ impl Analysis<'_> {
         let Sheet { cells, short_orbits, .. } = std::mem::take(&mut *locked(&self.sheets[page]));
         let cells = self.read_cells(page)?.unwrap_or(cells);
         let mut orbits = vec![self.pass.shape.order; cells.len()];
-        short_orbits.into_iter().for_each(|(offset, size)| orbits[offset as usize] = size);
+        for (offset, size) in short_orbits {
+            orbits[offset as usize] = size;
+        }
         let merits = cells.iter().map(|cell| if cell.is_settled() { cell.best } else { Merit::DRAWN });
-        self.pass.labeller.emit(page, merits, &orbits, sink)
+        emit(page, merits, &orbits, sink)
     }
 }

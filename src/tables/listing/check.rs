@@ -79,7 +79,9 @@ impl Listing {
             Ok(counts)
         })?;
         let mut counts = Counts::default();
-        blocks.into_iter().for_each(|more| counts += more);
+        for more in blocks {
+            counts += more;
+        }
         let Counts { positions, moves, ended, .. } = counts;
         if facts != (LayerFacts { positions, moves, ended, ..facts.clone() }) {
             return Err(wrong("its counts are wrong"));

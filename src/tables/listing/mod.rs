@@ -5,6 +5,7 @@ mod explore;
 mod order;
 mod pages;
 mod run;
+mod solve;
 mod walk;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -13,26 +14,20 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use self::explore::Explorer;
 use self::order::Order;
-use self::pages::LayerPages;
 use self::run::Run;
-use super::column::{Column, ColumnWriter, add};
+use super::column::{Column, add};
 use super::format::{Blocks, Manifest, Name, PAGE_BITS, StoredElement, damaged, names_in};
-use super::job::Job;
 use super::keys::last_up_to;
-use super::label::{Census, Labeller, Mishap, Stakes, merit};
+use super::label::{Census, Mishap, Stakes, merit};
 use super::{Kind, Margin, Reader};
-use crate::backend::{Kernels, Stop};
+use crate::backend::Kernels;
 use crate::cgt::Dyadic;
 use crate::error::{Error, Result};
 use crate::ground::Position;
 use crate::lazy::Lazy;
 use crate::solve::{Merit, Scale, Verdict};
-use crate::space::{Counts, Halt, LAYER_GUESSES, Ranking, RankingTerms, Scheme, Symmetry};
-
-/// Each layer costs a few writes that wait for the disk, so neighbouring ones are joined beyond this many.
-const MOST_RANKS: usize = 512;
+use crate::space::{Counts, Ranking, RankingTerms, Symmetry};
 
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -267,87 +262,6 @@ impl Listing {
             Kind::Outcomes => Stakes::Outcomes,
             Kind::Margins => Stakes::Margins(self.scale()?.clone()),
         })
-    }
-
-    /// Lists what is not yet listed in a folder. A table that is `begun` keeps its design.
-    pub(super) fn list(
-        reader: &Arc<Reader>,
-        job: &Job,
-        folder: &Path,
-        scheme: &Scheme,
-        mut begun: Option<Self>,
-    ) -> Result<Self, Stop> {
-        let mut sample = scheme.sample.clone();
-        let mut guesses = 0;
-        loop {
-            guesses += 1;
-            let listing = begun.take().map_or_else(
-                || {
-                    let is_guessed = guesses <= LAYER_GUESSES && !sample.is_empty();
-                    let ranking = if is_guessed { Ranking::guess(job.machine, &sample) } else { Ranking::default() };
-                    let design = Design {
-                        page: job.machine.tuning.table_page,
-                        symmetries: scheme.symmetry.elements().iter().map(StoredElement::new).collect(),
-                        ranking: ranking.terms(MOST_RANKS),
-                        backwards: Order::suits_backwards(
-                            &scheme.sample,
-                            &job.machine.layout,
-                            &scheme.symmetry,
-                            &ranking,
-                        ),
-                    };
-                    let manifest = Manifest::new(folder, design);
-                    manifest.write(job.disk)?;
-                    Self::new(reader, manifest)
-                },
-                Ok,
-            )?;
-            let steps =
-                || Ok::<_, Error>(names_in(folder)?.into_iter().filter_map(|name| Some((step_of(&name)?, name))));
-            let saved = steps()?.filter(|((_, step), _)| matches!(step, Step::Keys));
-            let saved = saved.map(|((rank, _), _)| Ok((rank, listing.open_keys(rank)?.1))).collect::<Result<_>>()?;
-            match Explorer::new(job, &listing, saved)?.explore(&scheme.seeds) {
-                Ok(layers) => {
-                    let mut manifest = listing.manifest;
-                    manifest.progress.layers = Some(layers);
-                    manifest.write(job.disk)?;
-                    return Ok(Self::new(reader, manifest)?);
-                }
-                Err(Halt::Stop(stop)) => return Err(stop),
-                Err(Halt::Descent(change)) => sample.push(change),
-                Err(Halt::TooMany | Halt::Thin(_)) => unreachable!("a listing on disk has no such bounds"),
-            }
-            steps()?.try_for_each(|(_, name)| job.disk.remove(&folder.join(name)))?;
-        }
-    }
-
-    /// Labels each layer that has no file of this kind, last first.
-    pub(super) fn label(self, job: &Job, kind: Kind) -> Result<Self> {
-        let stakes = self.stakes(kind)?;
-        let name = if kind == Kind::Outcomes { "labelling positions" } else { "finding margins" };
-        let phase = job.budget.phase(name, Some(self.counts().positions));
-        for (layer, facts) in self.layers().iter().enumerate().rev() {
-            let name = self.step(facts.rank, Step::Labels(kind));
-            if name.path.exists() {
-                phase.advance(facts.positions);
-                continue;
-            }
-            let atlas = LayerPages::new(&self, layer, kind, false)?;
-            let labeller = Labeller { job, atlas: &atlas, stakes: &stakes, phase: &phase };
-            let writer = ColumnWriter::new(job.disk, name)?;
-            let sink = |page, labels: &[u32], census: Census| {
-                stakes.check(&census)?;
-                writer.put(page, labels, census)
-            };
-            let is_cyclic = facts.targets.contains(&facts.rank);
-            let labelled = if is_cyclic { labeller.analyse(self.folder(), &sink) } else { labeller.sweep(&sink) };
-            labelled.map_err(|mishap| self.blame(facts.rank, mishap))?;
-            writer.commit()?;
-        }
-        let mut manifest = self.manifest;
-        *if kind == Kind::Outcomes { &mut manifest.progress.outcomes } else { &mut manifest.progress.margins } = true;
-        manifest.write(job.disk)?;
-        Ok(Self { manifest, ..self })
     }
 
     fn blame(&self, rank: u64, mishap: Mishap) -> Error {

@@ -26,8 +26,10 @@ impl Listing {
             (0..facts.stored.div_ceil(self.page() as u64) as usize).map(move |page| (layer, page))
         });
         let state = <(Counter, Registers, Orbits)>::default;
-        let threads =
-            in_parallel(Vec::from_iter(pages).into_iter(), state, |(counter, registers, orbits), (layer, page)| {
+        let threads = in_parallel(
+            pages.collect::<Vec<_>>().into_iter(),
+            state,
+            |(counter, registers, orbits), (layer, page)| {
                 let keys = self.unstored(self.keys(layer)?, page)?;
                 let mut verdicts = Vec::new();
                 if self.has(Kind::Outcomes) {
@@ -41,7 +43,8 @@ impl Listing {
                     tallier.add(counter, Place { layer: 0, index }, orbits, &verdicts)?;
                 }
                 Ok::<(), Error>(())
-            })?;
+            },
+        )?;
         tallier.shares(threads.into_iter().map(|(counter, ..)| counter).collect())
     }
 

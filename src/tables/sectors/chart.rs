@@ -2,6 +2,7 @@
 //!
 //! No result rests on it. Labelling expands every position of a sector, and a move that the chart lacks is added to it.
 
+use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, BTreeSet};
 
 use petgraph::algo::tarjan_scc;
@@ -35,11 +36,11 @@ impl Chart {
             if found.len() >= MOST_SECTORS {
                 return Ok(None);
             }
-            if !found.contains_key(&sector) {
+            if let Entry::Vacant(place) = found.entry(sector) {
                 budget.check()?;
                 let targets = self.targets(sector, cells, machine)?;
                 waiting.extend(&targets);
-                found.insert(sector, targets);
+                place.insert(targets);
             }
         }
         Ok(Some(found))

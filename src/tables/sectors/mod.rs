@@ -6,6 +6,7 @@ mod numbering;
 mod pages;
 mod plan;
 mod solve;
+mod special;
 
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -124,7 +125,7 @@ impl Sectors {
 
     /// The sector that is stored for this one.
     fn stored(&self, sector: Sector) -> Sector {
-        if sector % 2 == 0 { sector } else { self.exchanged(sector).unwrap_or(sector) }
+        if sector.is_multiple_of(2) { sector } else { self.exchanged(sector).unwrap_or(sector) }
     }
 
     /// The codes of a stored sector, in the order of its digits.

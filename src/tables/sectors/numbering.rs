@@ -151,7 +151,7 @@ impl Numberer {
                     least.push((set, images.skip(1).any(|(image, _)| image == set)));
                     orbits.push((least.len() as u32 - 1) | if least[least.len() - 1].1 { SYMMETRIC } else { 0 });
                 } else {
-                    orbits.push(orbits[self.rank(&choices, image)] % (2 * SYMMETRIC) | turn << (LIST_BITS + 1));
+                    orbits.push((orbits[self.rank(&choices, image)] % (2 * SYMMETRIC)) | (turn << (LIST_BITS + 1)));
                 }
             }
             Arc::new(Leads { choices, orbits, least })

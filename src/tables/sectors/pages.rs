@@ -6,9 +6,11 @@ use rustc_hash::FxHashMap;
 
 use super::cells::{Sector, Sets};
 use super::numbering::Numbering;
+use super::special::SectorRules;
 use super::{Sectors, Solved};
 use crate::backend::Machine;
 use crate::error::Result;
+use crate::ground::Ground;
 use crate::tables::format::Labels;
 use crate::tables::label::{Address, Atlas, Batch, Shape, Wanted};
 
@@ -24,6 +26,10 @@ struct Part {
     numbering: Arc<Numbering>,
     first_page: usize,
     solved: Option<Arc<Solved>>,
+    /// The rules as they are in this sector.
+    forwards: Option<Machine>,
+    /// Where only one of the step's sectors has moves to this one: that sector, and a machine of those moves.
+    backwards: Option<(Sector, Machine)>,
 }
 
 impl<'a> SectorPages<'a> {
@@ -42,12 +48,40 @@ impl<'a> SectorPages<'a> {
             let numbering = sectors.numbering(sector)?;
             let first_page = pages.shape.pages;
             pages.shape.pages += numbering.len.div_ceil(page_len as u64) as usize;
-            pages.parts.push(Part { numbering, first_page, solved: sectors.solved(sector)? });
+            pages.parts.push(Part {
+                numbering,
+                first_page,
+                solved: sectors.solved(sector)?,
+                forwards: None,
+                backwards: None,
+            });
             if pages.parts.len() == own.len() {
                 pages.shape.own_pages = pages.shape.pages;
             }
         }
         Ok(pages)
+    }
+
+    /// Gives each of the step's sectors machines of its own, which stand in for the general one and its inverse.
+    pub fn specialise(&mut self, flat: &Ground, general: &Machine) {
+        let Self { sectors, parts, shape, .. } = self;
+        let own = parts.partition_point(|part| part.first_page < shape.own_pages);
+        let stored = parts[..own].iter().map(|part| part.numbering.sector);
+        let images: Vec<Sector> = stored.clone().chain(stored.filter_map(|sector| sectors.exchanged(sector))).collect();
+        let rules = |&sector: &Sector| SectorRules::new(flat, &sectors.numberer.cells, &general.layout, sector);
+        let rules: Vec<SectorRules> = images.iter().map(rules).collect();
+        for (part, own) in parts.iter_mut().zip(&rules[..own]) {
+            part.forwards = own.machine(general);
+            let target = general.layout.position(&[part.numbering.sector]);
+            let mut sources =
+                rules.iter().map(|rules| rules.moves_to(&target)).enumerate().filter(|(_, moves)| !moves.is_empty());
+            if let (Some((source, moves)), None) = (sources.next(), sources.next()) {
+                let machine = rules[source].machine_of(moves, general);
+                let fits =
+                    |machine: &Machine| machine.inverse().is_some_and(|inverse| inverse.batch == general.tuning.batch);
+                part.backwards = machine.filter(fits).map(|machine| (images[source], machine));
+            }
+        }
     }
 
     /// The place of a page's sector among those that were given, and the page's number there.
@@ -100,10 +134,17 @@ impl Atlas for SectorPages<'_> {
             },
         );
         offsets.truncate(keys.len());
-        machine.expand(keys, expansion)?;
+        let Part { forwards, backwards, .. } = &self.parts[part];
+        let (special, only) = match backwards {
+            _ if wanted != Wanted::Inside => (forwards.as_ref(), None),
+            Some((source, machine)) => (machine.inverse(), Some(*source)),
+            None => (None, None),
+        };
+        special.unwrap_or(machine).expand(keys, expansion)?;
         // Gives the way to a sector's numbers, or else the page that all its positions are said to be in.
         let way = |sector: Sector| {
-            let (part, order) = self.ways.get(&sector).ok_or(Address::NOWHERE)?;
+            let (part, order) =
+                self.ways.get(&sector).filter(|_| only.is_none_or(|only| only == sector)).ok_or(Address::NOWHERE)?;
             let Part { numbering, first_page, .. } = &self.parts[*part];
             match (*first_page < self.shape.own_pages, wanted) {
                 (true, Wanted::Outside) => Err(Address::INSIDE),

@@ -10,13 +10,13 @@ use super::numbering::MOST_TURNS;
 use super::{Design, Sectors};
 use crate::backend::Machine;
 use crate::error::Result;
-use crate::ground::Position;
+use crate::ground::{Ground, Position};
 use crate::space::{Element, Symmetry};
 use crate::tables::Reader;
 use crate::tables::format::{Manifest, StoredElement};
 
 /// Seconds of one thread, and bytes of disk, for a stored position. They are those of Nine Men's Morris.
-const SECONDS: f64 = 0.7e-6;
+const SECONDS: f64 = 0.5e-6;
 const BYTES: f64 = 0.6;
 
 /// The unsolved sectors that would settle a position, or let search settle it.
@@ -29,6 +29,10 @@ pub(crate) struct Floor {
     pub positions: f64,
     pub seconds: f64,
     pub disk: f64,
+    /// The seconds for these and for the solved ones too.
+    pub whole_seconds: f64,
+    /// With the flat rules, large sectors are solved several times faster.
+    pub flat: Option<Arc<Ground>>,
 }
 
 impl Floor {
@@ -65,24 +69,22 @@ impl Surveyor {
         if sectors.is_empty() || !sectors.is_disjoint(&self.chart.faulty) {
             return Ok(None);
         }
-        let orders = mixing(key, &sectors, &cells, machine)?;
-        let design = match (saved.map(|saved| &saved.manifest.design).or(self.design.as_ref()), orders) {
-            // Play that ends at once shows nothing, and the sectors that are there have passed the test.
-            (Some(design), _) if saved.is_some() => design.clone(),
-            (_, None) => return Ok(None),
-            (Some(design), _) => design.clone(),
-            (None, Some(orders)) => {
+        // Sectors that are saved have passed the test of mixing, which play that ends at once would fail.
+        let design = if let Some(saved) = saved {
+            saved.manifest.design.clone()
+        } else {
+            let Some(orders) = mixing(key, &sectors, &cells, machine)? else { return Ok(None) };
+            if self.design.is_none() {
                 let mut random = fastrand::Rng::with_seed(0);
                 let sample = sectors.iter().cycle().take(64).map(|&sector| cells.draw(sector, &mut random)).collect();
-                let symmetry = if may_use_symmetry {
-                    Symmetry::everywhere(machine, sample, &reader.budget)?
-                } else {
-                    Symmetry::default()
-                };
-                self.design.insert(design(machine, &cells, &symmetry, orders)).clone()
+                let symmetry =
+                    may_use_symmetry.then(|| Symmetry::everywhere(machine, sample, &reader.budget)).transpose()?;
+                self.design = Some(design(machine, &cells, &symmetry.unwrap_or_default(), orders));
             }
+            self.design.clone().expect("it has just been made")
         };
         let holds_position = sectors.contains(&first);
+        let whole: f64 = sectors.iter().map(|&sector| cells.size(sector)).sum();
         sectors.retain(|sector| !is_solved(sector));
         let fresh =
             saved.is_none().then(|| Sectors::new(reader, Manifest::new(Path::new(""), design.clone()))).transpose()?;
@@ -93,8 +95,18 @@ impl Surveyor {
         }
         let size = |sectors: &BTreeSet<Sector>| sectors.iter().map(|&sector| cells.size(sector)).sum::<f64>();
         let numbers = size(&stored) / table.numberer.order() as f64;
-        let seconds = numbers * SECONDS / rayon::current_num_threads() as f64;
-        Ok(Some(Floor { design, positions: size(&sectors), sectors, holds_position, seconds, disk: numbers * BYTES }))
+        let [seconds, whole_seconds] = [numbers, whole / table.order() as f64]
+            .map(|numbers| numbers * SECONDS / rayon::current_num_threads() as f64);
+        Ok(Some(Floor {
+            design,
+            positions: size(&sectors),
+            sectors,
+            holds_position,
+            seconds,
+            disk: numbers * BYTES,
+            whole_seconds,
+            flat: None,
+        }))
     }
 }
 

@@ -10,7 +10,7 @@ use super::pages::SectorPages;
 use super::{Floor, Sectors, Surveyor, saved_in};
 use crate::budget::Phase;
 use crate::error::{Error, Result};
-use crate::ground::SlotId;
+use crate::ground::{Ground, SlotId};
 use crate::lock::locked;
 use crate::space::Element;
 use crate::tables::Reader;
@@ -18,7 +18,10 @@ use crate::tables::audit::{Audit, check_labels, check_symmetry};
 use crate::tables::column::ColumnWriter;
 use crate::tables::format::{Manifest, damaged};
 use crate::tables::job::Job;
-use crate::tables::label::{Labeller, Mishap, Stakes};
+use crate::tables::label::{Atlas, Labeller, Mishap, Stakes};
+
+/// Each sector of a step that is specialised holds a few copies of the rules.
+const SPECIAL_SECTORS: usize = 8;
 
 impl Sectors {
     /// Solves the sectors of a floor, and all that they lead to. It stops short where the rules fail in one, since
@@ -54,7 +57,16 @@ impl Sectors {
             let total = twins * moves.keys().map(|&sector| cells.size(sector)).sum::<f64>();
             let phase = job.budget.phase("solving sectors", Some(total.round() as u64));
             for (group, is_cyclic) in groups(&moves) {
-                let atlas = SectorPages::new(&table, &group, group.iter().flat_map(|sector| &moves[sector]).copied())?;
+                let mut atlas =
+                    SectorPages::new(&table, &group, group.iter().flat_map(|sector| &moves[sector]).copied())?;
+                let len = (atlas.shape().own_pages * table.page()) as u64;
+                let pays = |flat: &&Ground| {
+                    group.len() <= SPECIAL_SECTORS
+                        && len >= job.machine.tuning.positions_a_term * flat.terms.weight() as u64
+                };
+                if let Some(flat) = floor.flat.as_deref().filter(pays) {
+                    atlas.specialise(flat, job.machine);
+                }
                 match table.label(job, &group, is_cyclic, &atlas, &phase) {
                     Ok(()) => {}
                     Err(Mishap::Error(error)) => return Err(error),
