@@ -220,11 +220,12 @@ impl Machine {
 
     /// A machine whose moves undo this one's, if they can be undone. It ignores end rules.
     pub fn inverse(&self) -> Option<&Self> {
-        let invert = || {
-            let inverse = Self::compiled(inverse::invert(self.rules()?)?, self.kernels).ok()?;
-            Some(Box::new(inverse.tuned(self.tuning)))
-        };
-        self.inverse.get_or_init(invert).as_deref()
+        self.inverse.get_or_init(|| self.inverse_of(self.rules()?).map(Box::new)).as_deref()
+    }
+
+    /// The same for other rules over the same slots.
+    pub fn inverse_of(&self, rules: &Compilable) -> Option<Self> {
+        Some(Self::compiled(inverse::invert(rules)?, self.kernels).ok()?.tuned(self.tuning))
     }
 
     /// `None` for the evaluator.

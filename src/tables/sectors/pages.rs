@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::cells::{Sector, Sets};
 use super::numbering::Numbering;
-use super::special::SectorRules;
+use super::special::SectorMoves;
 use super::{Sectors, Solved};
 use crate::backend::Machine;
 use crate::error::Result;
@@ -26,9 +26,7 @@ struct Part {
     numbering: Arc<Numbering>,
     first_page: usize,
     solved: Option<Arc<Solved>>,
-    /// The rules as they are in this sector.
-    forwards: Option<Machine>,
-    /// Where only one of the step's sectors has moves to this one: that sector, and a machine of those moves.
+    /// Where only one of the step's sectors has moves to this one: that sector, and a machine that undoes them.
     backwards: Option<(Sector, Machine)>,
 }
 
@@ -48,13 +46,7 @@ impl<'a> SectorPages<'a> {
             let numbering = sectors.numbering(sector)?;
             let first_page = pages.shape.pages;
             pages.shape.pages += numbering.len.div_ceil(page_len as u64) as usize;
-            pages.parts.push(Part {
-                numbering,
-                first_page,
-                solved: sectors.solved(sector)?,
-                forwards: None,
-                backwards: None,
-            });
+            pages.parts.push(Part { numbering, first_page, solved: sectors.solved(sector)?, backwards: None });
             if pages.parts.len() == own.len() {
                 pages.shape.own_pages = pages.shape.pages;
             }
@@ -62,24 +54,22 @@ impl<'a> SectorPages<'a> {
         Ok(pages)
     }
 
-    /// Gives each of the step's sectors machines of its own, which stand in for the general one and its inverse.
+    /// Gives each of the step's sectors un-moves of its own, where it can.
     pub fn specialise(&mut self, flat: &Ground, general: &Machine) {
         let Self { sectors, parts, shape, .. } = self;
         let own = parts.partition_point(|part| part.first_page < shape.own_pages);
         let stored = parts[..own].iter().map(|part| part.numbering.sector);
         let images: Vec<Sector> = stored.clone().chain(stored.filter_map(|sector| sectors.exchanged(sector))).collect();
-        let rules = |&sector: &Sector| SectorRules::new(flat, &sectors.numberer.cells, &general.layout, sector);
-        let rules: Vec<SectorRules> = images.iter().map(rules).collect();
-        for (part, own) in parts.iter_mut().zip(&rules[..own]) {
-            part.forwards = own.machine(general);
+        let rules = |&sector: &Sector| SectorMoves::new(flat, &sectors.numberer.cells, &general.layout, sector);
+        let rules: Vec<SectorMoves> = images.iter().map(rules).collect();
+        for part in &mut parts[..own] {
             let target = general.layout.position(&[part.numbering.sector]);
             let mut sources =
-                rules.iter().map(|rules| rules.moves_to(&target)).enumerate().filter(|(_, moves)| !moves.is_empty());
+                rules.iter().map(|moves| moves.to(&target)).enumerate().filter(|(_, moves)| !moves.is_empty());
             if let (Some((source, moves)), None) = (sources.next(), sources.next()) {
-                let machine = rules[source].machine_of(moves, general);
-                let fits =
-                    |machine: &Machine| machine.inverse().is_some_and(|inverse| inverse.batch == general.tuning.batch);
-                part.backwards = machine.filter(fits).map(|machine| (images[source], machine));
+                let inverse =
+                    rules[source].inverse(moves, general).filter(|inverse| inverse.batch == general.tuning.batch);
+                part.backwards = inverse.map(|inverse| (images[source], inverse));
             }
         }
     }
@@ -134,13 +124,9 @@ impl Atlas for SectorPages<'_> {
             },
         );
         offsets.truncate(keys.len());
-        let Part { forwards, backwards, .. } = &self.parts[part];
-        let (special, only) = match backwards {
-            _ if wanted != Wanted::Inside => (forwards.as_ref(), None),
-            Some((source, machine)) => (machine.inverse(), Some(*source)),
-            None => (None, None),
-        };
-        special.unwrap_or(machine).expand(keys, expansion)?;
+        let special = self.parts[part].backwards.as_ref().filter(|_| wanted == Wanted::Inside);
+        let (only, machine) = special.map_or((None, machine), |(source, inverse)| (Some(*source), inverse));
+        machine.expand(keys, expansion)?;
         // Gives the way to a sector's numbers, or else the page that all its positions are said to be in.
         let way = |sector: Sector| {
             let (part, order) =

@@ -61,7 +61,8 @@ impl Sectors {
                     SectorPages::new(&table, &group, group.iter().flat_map(|sector| &moves[sector]).copied())?;
                 let len = (atlas.shape().own_pages * table.page()) as u64;
                 let pays = |flat: &&Ground| {
-                    group.len() <= SPECIAL_SECTORS
+                    is_cyclic
+                        && group.len() <= SPECIAL_SECTORS
                         && len >= job.machine.tuning.positions_a_term * flat.terms.weight() as u64
                 };
                 if let Some(flat) = floor.flat.as_deref().filter(pays) {

@@ -1,69 +1,58 @@
-//! The rules as they are within one sector, where every count of cells and every other slot is a constant.
+//! The moves as they are within one sector, where every count of cells and every other slot is a constant.
 //!
-//! Most moves then drop out, and the un-moves that come from other sectors can be left out too.
+//! General un-moves work out each count again for each move, and most of them come from other sectors. These do neither.
 
 use std::sync::Arc;
 
 use super::cells::{Cells, MOST_CELLS, MOST_CODES, Sector};
 use crate::backend::{Layout, Machine};
-use crate::ground::{Compilable, End, Ground, GroundMove, Node, Play, Position, Side, Substitution, Term, Terms};
+use crate::ground::{Compilable, Frame, Ground, GroundMove, Node, Play, Position, Side, Substitution, Term, Terms};
 
-pub(super) struct SectorRules<'a> {
+pub(super) struct SectorMoves<'a> {
+    flat: &'a Ground,
     cells: &'a Cells,
     /// The least position of the sector.
     least: Position,
-    /// The other mover has no moves.
-    ground: Ground,
+    terms: Terms,
+    moves: Vec<GroundMove>,
 }
 
-impl<'a> SectorRules<'a> {
-    pub fn new(flat: &Ground, cells: &'a Cells, layout: &Layout, sector: Sector) -> Self {
+impl<'a> SectorMoves<'a> {
+    pub fn new(flat: &'a Ground, cells: &'a Cells, layout: &Layout, sector: Sector) -> Self {
         let least = layout.position(&[sector]);
         let mut terms = flat.terms.clone();
         let others = layout.slots().filter(|slot| !cells.slots.contains(&slot.index()));
         let others: Vec<_> = others.map(|slot| (slot, terms.constant(least.slots[slot.index()].into()))).collect();
-        let side = rewritten(
-            &flat.sides[usize::from(least.mover)],
-            &mut Substitution::new(others.iter().copied()),
-            &mut terms,
-        );
-        let ends = side.ends.iter().flat_map(|end| [end.when, end.score]);
-        let roots =
-            side.moves.iter().flat_map(GroundMove::roots).chain(ends).chain([side.goal, side.fault, side.invariant]);
+        let moves = &flat.sides[usize::from(least.mover)].moves;
+        let moves = rewritten(moves, &mut Substitution::new(others.iter().copied()), &mut terms);
         let mut counts = Vec::new();
-        for term in terms.cone(roots) {
+        for term in terms.cone(moves.iter().flat_map(GroundMove::roots)) {
             counts.extend(count(&terms, term, cells, &least).map(|value| (term, terms.constant(value))));
         }
-        let mut side = rewritten(&side, &mut Substitution::default().assuming(counts), &mut terms);
-        side.moves.iter_mut().for_each(|ground| ground.effects.retain(|effect| !others.contains(effect)));
-        let mut sides = vec![Side::of_moves(Vec::new()); flat.sides.len()];
-        sides[usize::from(least.mover)] = side;
-        let ground = Ground { terms, sides, frame: flat.frame.clone(), ..*flat };
-        Self { cells, least, ground }
+        let mut moves = rewritten(&moves, &mut Substitution::default().assuming(counts), &mut terms);
+        for ground in &mut moves {
+            ground.effects.retain(|effect| !others.contains(effect));
+        }
+        Self { flat, cells, least, terms, moves }
     }
 
-    /// It takes the place of a general one, at the positions of the sector.
-    pub fn machine(&self, general: &Machine) -> Option<Machine> {
-        compiled(self.ground.clone(), general)
+    /// Those that may lead to the sector of this position.
+    pub fn to(&self, target: &Position) -> Vec<GroundMove> {
+        self.moves.iter().filter(|ground| self.may_lead_to(ground, target)).cloned().collect()
     }
 
-    /// The moves that may lead to the sector of this position.
-    pub fn moves_to(&self, target: &Position) -> Vec<GroundMove> {
-        let moves = self.ground.sides[usize::from(self.least.mover)].moves.iter();
-        moves.filter(|ground| self.may_lead_to(ground, target)).cloned().collect()
-    }
-
-    /// One whose inverse undoes these moves, wherever that leads back to the sector.
-    pub fn machine_of(&self, moves: Vec<GroundMove>, general: &Machine) -> Option<Machine> {
-        let mut ground = self.ground.clone();
-        ground.sides[usize::from(self.least.mover)] = Side::of_moves(moves);
-        compiled(ground, general)
+    /// A machine that undoes some of them. It is right wherever it leads back to the sector.
+    pub fn inverse(&self, moves: Vec<GroundMove>, general: &Machine) -> Option<Machine> {
+        let mut sides = vec![Side::of_moves(Vec::new()); self.flat.sides.len()];
+        sides[usize::from(self.least.mover)].moves = moves;
+        let ground = Ground { terms: self.terms.clone(), sides, frame: Frame::default(), ..*self.flat };
+        general.inverse_of(&Compilable::Flat(Arc::new(ground)))
     }
 
     /// False only where it is plain that the move leads elsewhere.
     fn may_lead_to(&self, ground: &GroundMove, target: &Position) -> bool {
-        let terms = &self.ground.terms;
-        let passes = terms.as_constant(ground.again).map(|again| again == 0 && self.ground.play == Play::Partizan);
+        let terms = &self.terms;
+        let passes = terms.as_constant(ground.again).map(|again| again == 0 && self.flat.play == Play::Partizan);
         if passes.is_some_and(|passes| self.least.mover ^ u8::from(passes) != target.mover) {
             return false;
         }
@@ -88,26 +77,14 @@ impl<'a> SectorRules<'a> {
     }
 }
 
-fn compiled(ground: Ground, general: &Machine) -> Option<Machine> {
-    let is_sound = !ground.terms.overflowed();
-    let machine = Machine::compiled(Compilable::Flat(Arc::new(ground)), general.kernels).ok()?.tuned(general.tuning);
-    (is_sound && machine.batch >= general.batch).then_some(machine)
-}
-
-fn rewritten(side: &Side, substitution: &mut Substitution, terms: &mut Terms) -> Side {
+fn rewritten(moves: &[GroundMove], substitution: &mut Substitution, terms: &mut Terms) -> Vec<GroundMove> {
     let mut new = |term: Term| substitution.apply(terms, term);
-    let mut moves = Vec::new();
-    for ground in &side.moves {
-        let guard = new(ground.guard);
-        if guard != Term::FALSE {
-            let effects = ground.effects.iter().map(|&(slot, code)| (slot, new(code))).collect();
-            moves.push(GroundMove { guard, effects, again: new(ground.again), rule: ground.rule });
-        }
-    }
-    let ends = side.ends.iter().map(|end| End { when: new(end.when), score: new(end.score) }).collect();
-    let [goal, fault, invariant, invariant_fault] =
-        [side.goal, side.fault, side.invariant, side.invariant_fault].map(new);
-    Side { moves, ends, goal, fault, invariant, invariant_fault }
+    let rewrite = |ground: &GroundMove| {
+        let guard = Some(new(ground.guard)).filter(|&guard| guard != Term::FALSE)?;
+        let effects = ground.effects.iter().map(|&(slot, code)| (slot, new(code))).collect();
+        Some(GroundMove { guard, effects, again: new(ground.again), rule: ground.rule })
+    };
+    moves.iter().filter_map(rewrite).collect()
 }
 
 /// The value of a sum to which each cell adds the same for the same code, and nothing else adds anything.
