@@ -6,7 +6,12 @@ use std::sync::Arc;
 
 use super::cells::{Cells, MOST_CELLS, MOST_CODES, Sector};
 use crate::backend::{Layout, Machine};
-use crate::ground::{Compilable, Frame, Ground, GroundMove, Node, Play, Position, Side, Substitution, Term, Terms};
+use crate::ground::{
+    Compilable, Frame, Ground, GroundMove, Node, Play, Position, Side, SlotId, Substitution, Term, Terms,
+};
+
+/// How far a guard is searched for what it says of a cell.
+const DEPTH: u32 = 4;
 
 pub(super) struct SectorMoves<'a> {
     flat: &'a Ground,
@@ -64,9 +69,11 @@ impl<'a> SectorMoves<'a> {
                 after[slot.index()] = new as u32;
                 continue;
             }
-            let mut fixings = terms.conjuncts(&ground.guard).iter().filter_map(|&part| terms.as_fixing(part));
-            let Some((_, old)) = fixings.find(|fixing| fixing.0 == slot) else { return true };
-            surplus[old as usize % MOST_CODES] -= 1;
+            let old = possible_codes(terms, ground.guard, true, slot, DEPTH) % (1 << self.cells.codes);
+            if old.count_ones() != 1 {
+                return old != 0;
+            }
+            surplus[old.trailing_zeros() as usize] -= 1;
             surplus[new as usize % MOST_CODES] += 1;
         }
         for cell in self.cells.slots.clone() {
@@ -74,6 +81,29 @@ impl<'a> SectorMoves<'a> {
             surplus[target.slots[cell] as usize] -= 1;
         }
         surplus == [0; MOST_CODES] && after == target.slots
+    }
+}
+
+/// The codes that a slot may have where a condition `holds`, or else fails. It looks so many levels into the condition.
+fn possible_codes(terms: &Terms, condition: Term, holds: bool, slot: SlotId, depth: u32) -> u64 {
+    let within = |part: Term, holds| possible_codes(terms, part, holds, slot, depth - 1);
+    match *terms.node(condition) {
+        Node::Const(value) if (value != 0) != holds => 0,
+        Node::Among(tested, codes) if tested == slot => {
+            if holds {
+                codes
+            } else {
+                !codes
+            }
+        }
+        Node::Not(inner) => possible_codes(terms, inner, !holds, slot, depth),
+        _ if depth == 0 => u64::MAX,
+        Node::All(ref parts) if holds => parts.iter().fold(u64::MAX, |codes, &part| codes & within(part, true)),
+        Node::All(ref parts) => {
+            parts.iter().fold(0, |codes, &part| if codes == u64::MAX { codes } else { codes | within(part, false) })
+        }
+        Node::If(_, then, otherwise) => within(then, holds) | within(otherwise, holds),
+        _ => u64::MAX,
     }
 }
 
