@@ -25,6 +25,8 @@ mod budget;
 mod cgt;
 #[cfg(feature = "cli")]
 mod cli;
+#[cfg(feature = "cli")]
+mod cluster;
 mod error;
 #[cfg(fuzzing)]
 pub mod fuzzing;

@@ -3,6 +3,7 @@
 //!
 //! `cargo bench --bench compare` runs every section; `cargo bench --bench compare -- rates values` runs those named.
 
+mod hosts;
 mod methods;
 mod natural;
 mod questions;
@@ -14,7 +15,7 @@ mod yardstick;
 
 use self::yardstick::Yardstick;
 
-const SECTIONS: [&str; 14] = [
+const SECTIONS: [&str; 15] = [
     "search",
     "units",
     "methods",
@@ -22,6 +23,7 @@ const SECTIONS: [&str; 14] = [
     "yardstick",
     "billion",
     "tables",
+    "hosts",
     "threads",
     "rates",
     "natural",
@@ -49,6 +51,7 @@ fn main() {
             "estimates" => methods::estimates(),
             "billion" => yardstick::billion(),
             "tables" => tables::tables(&yardstick),
+            "hosts" => hosts::hosts(),
             "threads" => rates::threads(),
             "rates" => rates::games(),
             "natural" => natural::questions(&yardstick),

@@ -68,7 +68,7 @@ pub fn measure_with(command: &mut Command, prepare: impl Fn(&mut Command)) -> Me
     runs.swap_remove(runs.len() / 2)
 }
 
-fn once(command: &mut Command) -> Measured {
+pub fn once(command: &mut Command) -> Measured {
     let begun = Instant::now();
     let mut output = String::new();
     let mut child = command.stdout(Stdio::piped()).spawn().unwrap_or_else(|error| panic!("{command:?}: {error}"));

@@ -26,7 +26,8 @@ fn from_nothing(args: &str) -> Measured {
     measure_with(&mut command(args), |_| drop(fs::remove_dir_all(folder())))
 }
 
-fn files(folder: &Path) -> Vec<(u64, PathBuf)> {
+/// Each with its size.
+pub fn files(folder: &Path) -> Vec<(u64, PathBuf)> {
     let paths = fs::read_dir(folder).expect("the tables are there").map(|entry| entry.expect("it can be read").path());
     let size = |path: &Path| path.metadata().expect("it can be read").len();
     paths.flat_map(|path| if path.is_dir() { files(&path) } else { vec![(size(&path), path)] }).collect()

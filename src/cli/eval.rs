@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use serde_json::{Map, Value as Json, json};
 
 use super::Exit;
-use super::options::{At, Choices};
+use super::options::{At, Choices, Team};
 use crate::error::{ErrorKind, Result};
 use crate::game::{Context, Game};
 use crate::ground::Position;
@@ -27,6 +27,8 @@ pub(super) struct Args {
     /// Answer at each position in this file, one on each line, or in standard input for `-`
     #[arg(long, value_name = "FILE", conflicts_with = "at")]
     each: Option<PathBuf>,
+    #[command(flatten)]
+    team: Team,
 }
 
 #[derive(Debug, clap::Args)]
@@ -41,12 +43,16 @@ pub(super) struct CalcArgs {
 
 pub(super) fn run(args: &Args, context: &Context) -> Result<Exit> {
     let game = Game::open(&args.game, &args.choices.setup(), context)?;
+    args.team.run(&game, || eval(&game, args))
+}
+
+fn eval(game: &Game, args: &Args) -> Result<Exit> {
     if let Some(path) = &args.each {
-        return each(&game, path, args);
+        return each(game, path, args);
     }
     let at = game.locate(args.at.place())?;
-    let about = if args.questions.json { report::json::game(&game, &at)? } else { Map::new() };
-    answer(&game, &at, &args.questions, about)
+    let about = if args.questions.json { report::json::game(game, &at)? } else { Map::new() };
+    answer(game, &at, &args.questions, about)
 }
 
 pub(super) fn calc(args: &CalcArgs, context: &Context) -> Result<Exit> {

@@ -6,10 +6,11 @@ use std::time::Duration;
 
 use clap::builder::PossibleValuesParser;
 
-use super::{signals, watch};
+use super::{Exit, signals, watch};
 use crate::budget::{self, Budget};
+use crate::cluster::Hosts;
 use crate::error::{Error, Result};
-use crate::game::{Context, Place, Remark, Setup, method_names};
+use crate::game::{Context, Game, Place, Remark, Setup, method_names};
 use crate::report::output;
 
 const AUTO: &str = "auto";
@@ -56,6 +57,29 @@ pub(super) struct At {
 impl At {
     pub fn place(&self) -> Place<'_> {
         Place { at: self.at.as_deref(), after: self.after.as_deref() }
+    }
+}
+
+// Which of several processes this is.
+#[derive(Clone, Debug, Default, clap::Args)]
+#[command(next_help_heading = "Many machines")]
+pub(super) struct Team {
+    /// Share the work among the processes in this file, one address:port a line. It needs --tables
+    #[arg(long, value_name = "FILE", requires = "process")]
+    hosts: Option<PathBuf>,
+    /// The line of --hosts that is this process, from 0. Process 0 prints the answers
+    #[arg(long, value_name = "K", requires = "hosts")]
+    process: Option<usize>,
+}
+
+impl Team {
+    /// Runs a command on a game, or this process's part of it.
+    pub fn run(&self, game: &Game, command: impl FnOnce() -> Result<Exit>) -> Result<Exit> {
+        let Some((path, own)) = self.hosts.as_ref().zip(self.process) else { return command() };
+        if game.context().method.is_some_and(|method| method != "list") {
+            return Err(Error::input("only listing is shared among processes").advise("leave out --method or --hosts"));
+        }
+        Ok(game.together(&Hosts::read(path, own)?, command)?.unwrap_or(Exit::Done))
     }
 }
 

@@ -19,6 +19,8 @@ mod region;
 mod reprint;
 mod saved;
 mod size;
+#[cfg(feature = "cli")]
+mod together;
 pub(crate) mod values;
 mod worth;
 

@@ -148,7 +148,7 @@ impl Oracle for Standpoint {
             return Ok(None);
         }
         let needs_outcomes = [Answer::Outcome, Answer::Distance, Answer::Solvable].into_iter().any(reads);
-        let is_on_disk = game.listing_folder()?.is_some();
+        let is_on_disk = game.listing_folder()?.is_some_and(|folder| !folder.is_spread());
         let tallier = if is_on_disk { solve::Tallier::apart(game.machine()?, query)? } else { None };
         let shares = if let Some(tallier) = tallier
             && let Some(listing) = game.saved_now(&Origin::Whole)?

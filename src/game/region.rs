@@ -255,6 +255,9 @@ impl Game {
         let Some(listing) = (if most.is_none() { self.saved_now(origin) } else { self.saved(origin) })? else {
             return Ok(None);
         };
+        if listing.is_shared() {
+            return Ok(None);
+        }
         if most.is_some_and(|most| listing.counts().positions > most) {
             outlook.exceeds(most.unwrap_or_default());
             return Ok(Some(Tried::OutOfAllowance));

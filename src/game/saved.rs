@@ -137,9 +137,13 @@ impl Game {
         Ok(Ok(proposal(Some(outlook), estimate.positions, seconds)))
     }
 
-    /// Sectors hold outcomes and distances, and no margins.
+    /// Sectors hold outcomes and distances, and no margins. They are not shared among processes.
     pub(super) fn floor(&self, folder: &Folder, at: &Position) -> Result<Option<Floor>> {
-        let floor = if self.is_scored() { None } else { folder.floor(self.machine()?, at, self.context().symmetry)? };
+        let floor = if self.is_scored() || folder.is_spread() {
+            None
+        } else {
+            folder.floor(self.machine()?, at, self.context().symmetry)?
+        };
         let Some(floor) = floor.filter(|floor| floor.disk <= folder.room()) else { return Ok(None) };
         let is_dense = floor.seconds <= LONG_WORK
             || folder.has_sectors()?

@@ -4,7 +4,7 @@ use crate::cgt::Dyadic;
 use crate::error::Result;
 
 /// A slot's place among all the slots of the state, in declared order.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]
 pub(crate) struct SlotId(pub u32);
 
 impl SlotId {

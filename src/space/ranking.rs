@@ -32,7 +32,7 @@ const COUNTED_CODES: u32 = 16;
 const SINGLE_SLOTS: usize = 128;
 
 /// A move, as the slots that it changes, with their codes before and after.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Change(Vec<(SlotId, Code, Code)>);
 
 impl Change {

@@ -17,7 +17,7 @@ pub(crate) const LAYER_GUESSES: usize = 6;
 
 pub(crate) struct Scheme {
     pub machine: Arc<Machine>,
-    pub(super) budget: Budget,
+    pub budget: Budget,
     pub seeds: Seeds,
     pub symmetry: Symmetry,
     /// The moves from which the layers are guessed.

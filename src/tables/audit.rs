@@ -44,9 +44,9 @@ impl Audit {
         }
     }
 
-    /// The same for a file that holds so many results.
-    pub(super) fn file(&mut self, checked: Result<u64>) -> Result<()> {
-        if let Some(results) = self.note(checked)? {
+    /// The same for files that each hold so many results.
+    pub(super) fn files(&mut self, checked: Result<Vec<u64>>) -> Result<()> {
+        for results in self.note(checked)?.unwrap_or_default() {
             self.files += 1;
             self.results += results;
         }

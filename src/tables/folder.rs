@@ -10,6 +10,8 @@ use sha2::{Digest, Sha256};
 
 use super::format::{Disk, VERSION, check_version, hex, names_in, unreadable};
 use super::job::{Job, apart};
+use super::orders::{Cluster, Order};
+use super::peers::{Alone, Peers};
 use super::sectors::{Sectors, Surveyor};
 use super::{Audit, Floor, Kind, Listing, Reader};
 use crate::backend::{Layout, Machine, Stop};
@@ -47,7 +49,7 @@ pub(crate) struct Folder {
     root: PathBuf,
     /// That of this game.
     path: PathBuf,
-    reader: Arc<Reader>,
+    pub(super) reader: Arc<Reader>,
     disk: Disk,
     announce: Box<dyn Fn(&str) + Send + Sync>,
     /// Once they have been read.
@@ -81,6 +83,20 @@ impl Folder {
     #[cfg(test)]
     pub fn failing_after(self, writes: i64) -> Self {
         Self { disk: Disk { writes_left: Some(Arc::new(writes.into())) }, ..self }
+    }
+
+    /// From now on, new listings are spread over these processes.
+    pub fn share_with(&self, peers: Arc<dyn Peers>) {
+        self.reader.cluster.get_or_init(|| Cluster::new(peers));
+        *locked(&self.tables) = None;
+    }
+
+    pub fn is_spread(&self) -> bool {
+        self.reader.cluster().is_some_and(|cluster| !cluster.peers.is_alone())
+    }
+
+    fn is_servant(&self) -> bool {
+        self.reader.cluster().is_some_and(|cluster| cluster.peers.own() > 0)
     }
 
     /// The format that the folder says it has, if it says so.
@@ -131,7 +147,7 @@ impl Folder {
             if name == SECTORS {
                 tables.sectors = self.open_sectors()?.map(Arc::new);
             } else if let Some(listing) = self.open_listing(&self.path.join(&name))? {
-                tables.listings.insert(name, Arc::new(listing));
+                tables.listings.insert(name, Arc::new(if self.is_servant() { listing } else { listing.agreed()? }));
             }
         }
         Ok(Arc::clone(known.insert(Arc::new(tables))))
@@ -152,25 +168,25 @@ impl Folder {
     }
 
     fn keep_listing(&self, listing: Listing) -> Result<Arc<Listing>> {
-        let name = listing.folder().file_name().unwrap_or_default().to_string_lossy().into_owned();
+        let name = listing.name();
         let listing = Arc::new(listing);
         self.keep(|tables| drop(tables.listings.insert(name, Arc::clone(&listing))))?;
         Ok(listing)
     }
 
-    /// Whether it has no results.
+    /// Whether it has no results that are quick to ask for.
     pub fn is_empty(&self) -> Result<bool> {
         let tables = self.tables()?;
-        Ok(tables.sectors.is_none() && !tables.listings.values().any(|listing| listing.is_labelled()))
+        Ok(tables.sectors.is_none()
+            && !tables.listings.values().any(|listing| listing.is_labelled() && !listing.is_spread()))
     }
 
-    /// The bytes that may yet be written.
+    /// The bytes that may yet be written, if every process has as many as this one.
     pub fn room(&self) -> f64 {
         let folders = self.root.ancestors().chain([Path::new(".")]);
-        folders
-            .into_iter()
-            .find_map(|folder| fs4::available_space(folder).ok())
-            .map_or(f64::INFINITY, |bytes| bytes as f64)
+        folders.into_iter().find_map(|folder| fs4::available_space(folder).ok()).map_or(f64::INFINITY, |bytes| {
+            bytes as f64 * self.reader.cluster().map_or(1, |cluster| cluster.peers.count()) as f64
+        })
     }
 
     pub fn verdict(&self, position: &Position) -> Result<Option<Verdict>> {
@@ -178,7 +194,7 @@ impl Folder {
         let mut merit = tables.sectors.as_ref().map_or(Ok(None), |sectors| sectors.merit(position))?;
         for listing in tables.listings.values().filter(|listing| listing.has(Kind::Outcomes)) {
             if merit.is_none() {
-                merit = listing.merit(position, Kind::Outcomes)?;
+                merit = listing.merit(position)?;
             }
         }
         Ok(merit.map(crate::solve::Merit::verdict))
@@ -225,6 +241,10 @@ impl Folder {
         Ok(self.tables()?.listings.get(&self.name(source)).filter(|listing| listing.is_listed()).cloned())
     }
 
+    pub(super) fn named(&self, name: &str) -> Result<Option<Arc<Listing>>> {
+        Ok(self.tables()?.listings.get(name).cloned())
+    }
+
     pub fn is_begun(&self, source: Source) -> Result<bool> {
         Ok(self.tables()?.listings.contains_key(&self.name(source)))
     }
@@ -235,28 +255,48 @@ impl Folder {
 
     /// Lists the positions of a scheme that sets out from there, going on from whatever is saved.
     pub fn list(&self, source: Source, scheme: &Scheme) -> Result<Arc<Listing>, Stop> {
-        let folder = self.path.join(self.name(source));
-        let listing = self.writing(&folder, &scheme.machine, &|job| match self.open_listing(&folder)? {
-            Some(listing) if listing.is_listed() => Ok(listing),
-            begun => Listing::list(&self.reader, job, &folder, scheme, begun),
-        })?;
-        Ok(self.keep_listing(listing)?)
+        let name = self.name(source);
+        let folder = self.path.join(&name);
+        let is_spread = self.is_servant() || self.named(&name)?.map_or(self.is_spread(), |begun| begun.is_spread());
+        let starts = if let Source::Starts(starts) = source { Some(self.reader.layout.keys(starts)) } else { None };
+        let list = |job: &Job| match self.open_listing(&folder)? {
+            Some(listing) if listing.is_listed() && !is_spread => Ok(listing),
+            begun => {
+                let shares =
+                    begun.as_ref().filter(|_| !is_spread).map_or(Ok(job.peers.count()), Listing::count_shares)?;
+                let list = |job: &Job| Listing::list(&self.reader, job, &folder, scheme, begun.as_ref());
+                Ok::<_, Stop>(job.in_shares(shares, &list)?.swap_remove(0))
+            }
+        };
+        Ok(self.keep_listing(self.writing(
+            &folder,
+            &scheme.machine,
+            is_spread.then_some(Order::List(starts)),
+            &list,
+        )?)?)
     }
 
     /// The same listing, with labels of this kind.
     pub fn label(&self, listing: &Arc<Listing>, kind: Kind, machine: &Machine) -> Result<Arc<Listing>> {
-        if listing.has(kind) {
-            return Ok(Arc::clone(listing));
-        }
-        let folder = listing.folder();
-        self.keep_listing(self.writing(folder, machine, &|job| {
-            match self.open_listing(folder)? {
-                Some(listing) if listing.has(kind) => Ok(listing),
-                Some(listing) if listing.is_listed() => listing.label(job, kind),
-                _ => Err(Error::input(format!("files have just gone from `{}`", folder.display()))
-                    .advise("run the command again")),
+        if listing.has(kind) { Ok(Arc::clone(listing)) } else { self.label_named(&listing.name(), kind, machine) }
+    }
+
+    pub(super) fn label_named(&self, name: &str, kind: Kind, machine: &Machine) -> Result<Arc<Listing>> {
+        let folder = self.path.join(name);
+        let gone = || {
+            Error::input(format!("files have just gone from `{}`", folder.display())).advise("run the command again")
+        };
+        let known = self.named(name)?.ok_or_else(gone)?;
+        let label = |job: &Job| match self.open_listing(&folder)?.filter(Listing::is_listed).ok_or_else(gone)? {
+            listing if listing.has(kind) && !known.is_spread() => Ok(listing),
+            listing => {
+                job.in_shares(listing.count_shares()?, &|job| listing.label(job, kind))?;
+                listing.having(job, kind)
             }
-        })?)
+        };
+        let listing =
+            self.writing(&folder, machine, known.is_spread().then(|| Order::Label(name.into(), kind)), &label)?;
+        self.keep_listing(if self.is_servant() { listing } else { listing.agreed()? })
     }
 
     /// The sectors that would have to be solved for the sake of a position, where they suit it.
@@ -274,20 +314,24 @@ impl Folder {
         let solve = |job: &Job| {
             Sectors::solve(&self.reader, job, &folder, self.open_sectors()?, floor, &mut locked(&self.surveyor))
         };
-        let sectors = self.writing(&folder, machine, &solve)?;
+        let sectors = self.writing(&folder, machine, None, &solve)?;
         self.keep(|tables| tables.sectors = Some(Arc::new(sectors)))
     }
 
-    /// Does work in the folder of a table, as the only writer of this game's tables.
+    /// Does work in the folder of a table, as the only writer of this game's tables. With an order, the other processes join in.
     fn writing<T: Send, E: From<Error> + Send>(
         &self,
         folder: &Path,
         machine: &Machine,
+        order: Option<Order>,
         work: &(dyn Fn(&Job) -> Result<T, E> + Sync),
     ) -> Result<T, E> {
+        let cluster = self.reader.cluster().zip(order);
+        let peers = cluster.as_ref().map_or(&Alone as &dyn Peers, |(cluster, _)| &*cluster.peers);
+        let _turn = cluster.map(|(cluster, order)| cluster.order(order)).transpose()?;
         let _lock = self.prepare(folder)?;
         let mut result = None;
-        apart(&mut || result = Some(work(&Job::new(machine, &self.reader.budget, &self.disk))))?;
+        apart(&mut || result = Some(work(&Job::new(machine, &self.reader.budget, &self.disk, peers))))?;
         result.expect("the work has been done")
     }
 
@@ -300,6 +344,11 @@ impl Folder {
         while let Err(cause) = lock.try_lock() {
             if let TryLockError::Error(cause) = cause {
                 return Err(Error::input(format!("cannot lock `{}`: {cause}", path.display())));
+            }
+            // The other may be waiting for this one.
+            if self.is_spread() {
+                return Err(Error::input(format!("another process is writing to `{}`", self.path.display()))
+                    .advise("give each process a folder of its own"));
             }
             (self.announce)(&format!("waiting for another run, which is writing to `{}`", self.path.display()));
             self.reader.budget.check()?;
@@ -320,7 +369,7 @@ impl Folder {
         format.flatten().map_or(Ok(()), |version| check_version(&self.root, version))?;
         let missing = Mutex::new(Vec::from_iter((format == Some(None)).then(|| self.root.join(MARKER.0))));
         let note = |path: &Path| locked(&missing).push(path.into());
-        let job = Job::new(machine, &self.reader.budget, &self.disk);
+        let job = Job::new(machine, &self.reader.budget, &self.disk, &Alone);
         for name in self.names()? {
             let folder = self.path.join(&name);
             let troubles = audit.faults.len() + locked(&missing).len();

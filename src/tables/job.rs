@@ -3,6 +3,7 @@
 use std::sync::Mutex;
 
 use super::format::Disk;
+use super::peers::{Peers, StandIn};
 use crate::backend::Machine;
 use crate::budget::{Budget, resident_memory, return_freed_memory};
 use crate::error::{Error, Result};
@@ -18,17 +19,48 @@ pub(super) struct Job<'a> {
     pub machine: &'a Machine,
     pub budget: &'a Budget,
     pub disk: &'a Disk,
+    pub peers: &'a dyn Peers,
     pub threads: usize,
     /// The bytes of memory that were left when it began.
     room: usize,
 }
 
 impl<'a> Job<'a> {
-    pub fn new(machine: &'a Machine, budget: &'a Budget, disk: &'a Disk) -> Self {
+    pub fn new(machine: &'a Machine, budget: &'a Budget, disk: &'a Disk, peers: &'a dyn Peers) -> Self {
         return_freed_memory();
         let left = budget.memory().saturating_sub(resident_memory()).max(LEAST_ROOM);
         let room = usize::try_from(left.min(machine.tuning.table_memory)).unwrap_or(usize::MAX);
-        Self { machine, budget, disk, threads: rayon::current_num_threads(), room }
+        Self { machine, budget, disk, peers, threads: rayon::current_num_threads(), room }
+    }
+
+    /// Does the work of each of so many shares. Threads stand in for the processes that there are not.
+    pub fn in_shares<T: Send, E: From<Error> + Send>(
+        &self,
+        count: usize,
+        work: &(dyn Fn(&Job) -> Result<T, E> + Sync),
+    ) -> Result<Vec<T>, E> {
+        if count == self.peers.count() {
+            return Ok(vec![work(self)?]);
+        }
+        let results = Mutex::new(Vec::new());
+        self.stand_in(count, &|job| {
+            let result = work(job);
+            locked(&results).push(result);
+        })?;
+        // The first to fail has interrupted the others.
+        std::mem::take(&mut *locked(&results)).into_iter().collect()
+    }
+
+    fn stand_in(&self, count: usize, work: &(dyn Fn(&Job) + Sync)) -> Result<()> {
+        let (threads, room) = (self.threads.div_ceil(count), self.room / count);
+        let team =
+            StandIn::team(count).into_iter().map(|peers| Ok((pool(threads)?, peers))).collect::<Result<Vec<_>>>()?;
+        std::thread::scope(|scope| {
+            team.into_iter().try_for_each(|(pool, peers)| {
+                let share = move || pool.install(|| work(&Job { peers: &peers, threads, room, ..*self }));
+                std::thread::Builder::new().spawn_scoped(scope, share).map(drop).map_err(|cause| cannot_start(&cause))
+            })
+        })
     }
 
     pub fn words(&self) -> usize {
@@ -44,13 +76,25 @@ impl<'a> Job<'a> {
 /// Runs work on threads of its own. One that holds a lock while it waits for the common pool would take on other jobs
 /// of that pool, and one of those might wait for the same lock.
 pub(super) fn apart(work: &mut (dyn FnMut() + Send)) -> Result<()> {
-    let pool =
-        rayon::ThreadPoolBuilder::new().num_threads(rayon::current_num_threads()).stack_size(WORKER_STACK).build();
-    let cannot = |cause: &dyn std::fmt::Display| Error::limit(format!("cannot start the threads: {cause}"));
-    let pool = pool.map_err(|cause| cannot(&cause))?;
+    let pool = pool(rayon::current_num_threads())?;
     std::thread::scope(|scope| {
-        std::thread::Builder::new().spawn_scoped(scope, || pool.install(work)).map(drop).map_err(|cause| cannot(&cause))
+        std::thread::Builder::new()
+            .spawn_scoped(scope, || pool.install(work))
+            .map(drop)
+            .map_err(|cause| cannot_start(&cause))
     })
+}
+
+fn pool(threads: usize) -> Result<rayon::ThreadPool> {
+    rayon::ThreadPoolBuilder::new()
+        .num_threads(threads)
+        .stack_size(WORKER_STACK)
+        .build()
+        .map_err(|cause| cannot_start(&cause))
+}
+
+fn cannot_start(cause: &dyn std::fmt::Display) -> Error {
+    Error::limit(format!("cannot start the threads: {cause}"))
 }
 
 /// The working memory of each thread, kept from one round of tasks to the next.
@@ -87,9 +131,21 @@ impl<W: Send> Crew<W> {
         self.0.iter().map(locked)
     }
 
-    /// Calls `work` on every worker.
-    pub fn all(&self, work: &(dyn Fn(&mut W) -> Result<()> + Sync)) -> Result<()> {
-        map(self.0.len(), &|worker| work(&mut locked(&self.0[worker]))).map(drop)
+    /// Calls `work` on every worker, with its number.
+    pub fn all<E: Send>(&self, work: &(dyn Fn(&mut W, usize) -> Result<(), E> + Sync)) -> Result<(), E> {
+        let failure = Mutex::new(None);
+        each(self.0.len(), &|worker| {
+            if let Err(error) = work(&mut locked(&self.0[worker]), worker) {
+                locked(&failure).get_or_insert(error);
+            }
+        });
+        locked(&failure).take().map_or(Ok(()), Err)
+    }
+
+    /// A worker's part of some records.
+    pub fn part<'r>(&self, worker: usize, records: &'r [u64], stride: usize) -> &'r [u64] {
+        let bound = |worker: usize| records.len() / stride * worker / self.0.len() * stride;
+        &records[bound(worker)..bound(worker + 1)]
     }
 }
 

@@ -10,7 +10,11 @@ mod job;
 mod keys;
 mod label;
 mod listing;
+mod orders;
+mod peers;
 mod sectors;
+
+use std::sync::OnceLock;
 
 pub(crate) use self::audit::Audit;
 use self::cache::Cache;
@@ -18,7 +22,11 @@ use self::column::Column;
 use self::folder::Margin;
 pub(crate) use self::folder::{Folder, Source};
 use self::format::{Labels, damaged};
-pub(crate) use self::listing::Listing;
+pub(crate) use self::listing::{Listing, MOST_SHARES};
+use self::orders::Cluster;
+pub(crate) use self::peers::Peers;
+#[cfg(test)]
+pub(crate) use self::peers::StandIn;
 pub(crate) use self::sectors::Floor;
 use crate::backend::Layout;
 use crate::budget::Budget;
@@ -26,7 +34,7 @@ use crate::error::Result;
 use crate::solve::Merit;
 
 /// What a file of labels holds.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub(crate) enum Kind {
     /// With their distances.
     Outcomes,
@@ -39,13 +47,25 @@ struct Reader {
     budget: Budget,
     keys: Cache<Vec<u64>>,
     labels: Cache<Labels>,
+    cluster: OnceLock<Cluster>,
 }
 
 impl Reader {
     fn new(layout: Layout, budget: &Budget) -> Self {
         // Search takes half of the memory, and may come to these at every leaf.
         let share = |percent: u64| usize::try_from(budget.memory() / 100 * percent).unwrap_or(usize::MAX);
-        Self { layout, budget: budget.clone(), keys: Cache::new(share(10)), labels: Cache::new(share(30)) }
+        Self {
+            layout,
+            budget: budget.clone(),
+            keys: Cache::new(share(10)),
+            labels: Cache::new(share(30)),
+            cluster: OnceLock::new(),
+        }
+    }
+
+    /// The other processes, if there are any.
+    fn cluster(&self) -> Option<&Cluster> {
+        self.cluster.get()
     }
 
     fn merit(&self, column: &Column, page: usize, offset: usize) -> Result<Merit> {

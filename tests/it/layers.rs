@@ -19,6 +19,7 @@ const LAYERS: &[&[&str]] = &[
     &["space"],
     &["solve"],
     &["search", "tables"],
+    &["cluster"],
     &["game"],
     &["study"],
     &["report", "api"],

@@ -14,6 +14,7 @@ mod faults;
 mod fuse;
 mod games;
 mod graph_files;
+mod hosts;
 mod language;
 mod large;
 mod layers;

@@ -15,7 +15,7 @@ use crate::game::Game;
 use crate::ground::{Compilable, Position, Referee};
 use crate::rules::random::{Recipe, rule_file};
 use crate::space::{Limits, Scheme, Starts};
-use crate::tables::{Floor, Folder, Kind, Source};
+use crate::tables::{Floor, Folder, Kind, Source, StandIn};
 
 /// Three men each on a ring with two chords. They are placed, and then slide and take.
 const MORRIS: &str = "players X, O
@@ -87,8 +87,42 @@ fn assert_sound(folder: &Folder, machine: &Machine) {
     assert!(faults.is_empty(), "{}", faults[0]);
 }
 
+/// The same by threads that stand in for processes, each with a folder of its own. Their files then go to `root`.
+fn save_in_shares(
+    game: &Game,
+    root: &Path,
+    scheme: &Scheme,
+    all: bool,
+    shares: usize,
+) -> Result<Arc<crate::tables::Listing>, Stop> {
+    let machine = &scheme.machine;
+    let apart = TempDir::new().unwrap();
+    let mut folders = StandIn::team(shares).into_iter().enumerate().map(|(share, peers)| {
+        let folder = folder(&apart.path().join(share.to_string()), machine);
+        folder.share_with(Arc::new(peers));
+        folder
+    });
+    let first = folders.next().unwrap();
+    let histogram = std::thread::scope(|scope| {
+        folders.for_each(|folder| drop(scope.spawn(move || folder.serve(machine).unwrap())));
+        let histogram = save(game, &first, scheme, all).map(|listing| listing.histogram().unwrap());
+        first.dismiss().unwrap();
+        drop(first);
+        histogram
+    })?;
+    for (path, bytes) in files(apart.path()) {
+        let copy = root.join(path.strip_prefix(apart.path()).unwrap().iter().skip(1).collect::<PathBuf>());
+        std::fs::create_dir_all(copy.parent().unwrap()).unwrap();
+        std::fs::write(copy, bytes).unwrap();
+    }
+    let source = if all { Source::All } else { Source::Starts(game.starts()) };
+    let listing = folder(root, machine).listed(source)?.unwrap();
+    assert_eq!(listing.histogram()?, histogram);
+    Ok(listing)
+}
+
 /// Says whether the game was small enough to compare.
-fn listing_agrees(game: &Game, all: bool, way: usize, most: usize) -> bool {
+fn listing_agrees(game: &Game, all: bool, way: usize, shares: usize, most: usize) -> bool {
     let roots = if all { every_valid(game.rules()) } else { game.starts().to_vec() };
     let plain = match Plain::list(game.rules(), &roots, most) {
         Listing::TooLarge => return false,
@@ -96,8 +130,12 @@ fn listing_agrees(game: &Game, all: bool, way: usize, most: usize) -> bool {
         Listing::Sound(plain) => Some(plain),
     };
     let (root, machine) = (TempDir::new().unwrap(), machine(game, way));
-    let (listing, plain) = match (save(game, &folder(root.path(), &machine), &scheme(game, &machine, all), all), plain)
-    {
+    let scheme = scheme(game, &machine, all);
+    let saved = match shares {
+        1 => save(game, &folder(root.path(), &machine), &scheme, all),
+        _ => save_in_shares(game, root.path(), &scheme, all, shares),
+    };
+    let (listing, plain) = match (saved, plain) {
         (Ok(listing), Some(plain)) => (listing, plain),
         (Err(Stop::Fault(_)), None) => return true,
         (listing, _) => panic!("only one side found a fault: {:?}", listing.err()),
@@ -108,10 +146,10 @@ fn listing_agrees(game: &Game, all: bool, way: usize, most: usize) -> bool {
     assert_eq!([counts.positions, counts.moves, counts.ended], expected.map(|count| count as u64));
     let folder = folder(root.path(), &machine);
     assert_verdicts(&folder, &plain);
-    let restored = listing.outcomes(&Arc::new(listing.space(&machine).unwrap())).unwrap();
+    let restored = (shares == 1).then(|| listing.outcomes(&Arc::new(listing.space(&machine).unwrap())).unwrap());
     let (mut histogram, mut firsts) = (BTreeMap::new(), BTreeMap::new());
     for (position, verdict) in plain.positions.iter().zip(plain.verdicts()) {
-        assert_eq!(restored.verdict(position), Some(verdict));
+        assert!(restored.as_ref().is_none_or(|restored| restored.verdict(position) == Some(verdict)));
         *histogram.entry(verdict).or_insert(0) += 1;
         firsts.entry(verdict).or_insert(position);
     }
@@ -135,7 +173,7 @@ fn listings_of_random_rule_files() {
         println!("# seed {seed}\n{text}");
         let Some(game) = written(&text) else { continue };
         let all = seed % 3 == 0 && game.rules().domain_sizes().into_iter().map(f64::from).product::<f64>() < 400.0;
-        compared += usize::from(listing_agrees(&game, all, seed as usize, 600));
+        compared += usize::from(listing_agrees(&game, all, seed as usize, [1, 1, 1, 2, 3][seed as usize % 7 % 5], 600));
     }
     assert!(compared >= 40, "only {compared} were compared");
 }
@@ -169,8 +207,8 @@ fn listings_with_symmetry_loops_scores_long_keys_and_a_wrong_guess() {
         bundled("mu-torere", &[], &[], &[]),
         bundled("sliding-puzzle", &[], &[], &[]),
     ];
-    for (game, way) in games.iter().chain(&others).flat_map(|game| [(game, 0), (game, 1)]) {
-        assert!(listing_agrees(game, false, way, 20_000));
+    for ((nth, game), way) in games.iter().chain(&others).enumerate().flat_map(|game| [(game, 0), (game, 1)]) {
+        assert!(listing_agrees(game, false, way, 1 + (nth + way) % 2 * 2, 20_000));
     }
 }
 

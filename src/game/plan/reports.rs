@@ -62,7 +62,9 @@ impl Game {
         };
         let listing = self.labelled(&listing, Kind::Outcomes)?;
         // Of a small game a report says more, for which it needs every position.
-        let held = self.list(&origin, Some(WORTH_LISTING), Refusal::Likely)?.answered();
+        let is_small = listing.counts().positions <= WORTH_LISTING;
+        let held =
+            if is_small { self.list(&origin, Some(2 * WORTH_LISTING), Refusal::Likely)?.answered() } else { None };
         Ok(Some(held.map_or(Counted::Saved(listing), Counted::Held)))
     }
 
@@ -78,6 +80,7 @@ impl Game {
             Ok(proposal) => proposal,
         };
         let is_wanted = is_needed
+            || self.insists_on_tables()?
             || proposal.is_begun
             || proposal.seconds <= tables::AT_ONCE
             || proposal.seconds <= WORTH_SAVING && !self.has_theory(at)?;

@@ -43,12 +43,19 @@ enum Work {
     None(Option<Error>),
 }
 
+impl Game {
+    /// Whoever forces listing, or has started other processes for it, wants no other method tried first.
+    pub(super) fn insists_on_tables(&self) -> Result<bool> {
+        Ok(self.forces(&Listing) || self.folder()?.is_some_and(|folder| folder.is_spread()))
+    }
+}
+
 /// `None` leaves the question to the methods.
 pub(super) fn answer(game: &Game, question: Question, allowance: Allowance) -> Result<Option<Tried<Answer>>> {
     let is_stored = matches!(question.asked, Asked::Outcome | Asked::Verdict | Asked::Margin | Asked::Positions);
     let Some(folder) = game.listing_folder()?.filter(|_| is_stored) else { return Ok(None) };
     let root = question.root;
-    let mut has_waited = game.forces(&Listing);
+    let mut has_waited = game.insists_on_tables()?;
     // Whether the position is worth weighing up, however many others have been.
     let mut is_urgent = has_waited;
     loop {
@@ -90,13 +97,13 @@ pub(super) fn answer(game: &Game, question: Question, allowance: Allowance) -> R
 pub(super) fn save_soon(game: &Game, at: &Position, seconds: f64) -> Result<()> {
     let Some(folder) = game.listing_folder()? else { return Ok(()) };
     while !game.is_saved(at)? {
-        let (work, wait) = plan(game, folder, at, game.forces(&Listing))?;
+        let (work, wait) = plan(game, folder, at, game.insists_on_tables()?)?;
         let needs = match &work {
             Work::Listing(proposal) | Work::Whole(proposal) => proposal.seconds,
             Work::Sectors(floor) => floor.seconds,
             Work::Unplanned | Work::None(_) => break,
         };
-        if !game.forces(&Listing) && (wait > 0.0 || needs > seconds) {
+        if !game.insists_on_tables()? && (wait > 0.0 || needs > seconds) {
             break;
         }
         carry_out(game, folder, work)?;

@@ -46,6 +46,10 @@ impl<D: Serialize + DeserializeOwned, P: Serialize + DeserializeOwned + Default>
 }
 
 impl<D, P> Manifest<D, P> {
+    pub fn id(&self) -> &str {
+        &self.id
+    }
+
     pub fn path(&self) -> PathBuf {
         name(&self.folder).path
     }

@@ -48,7 +48,7 @@ impl Mail {
     /// Posts a note for each child that has a page, with its key if the records have keys.
     #[inline(always)]
     pub fn post_all(&mut self, notes: impl Iterator<Item = (Address, u64)>, children: &[u64], key_words: usize) {
-        let notes = notes.enumerate().filter(|(_, (address, _))| address.page < Address::INSIDE);
+        let notes = notes.enumerate().filter(|(_, (address, _))| address.is_here());
         match key_words {
             0 => notes.for_each(|(_, (to, note))| self.post(to.page, u64::from(to.offset) << NOTE_BITS | note, &[])),
             1 => notes.for_each(|(nth, (to, note))| self.post(to.page, note, &[children[nth]])),

@@ -2,23 +2,27 @@
 //!
 //! Offers to parents travel by mail, and the cells of the pages that do not fit wait in a scratch file.
 
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, Mutex};
 
 use super::mail::{Mail, NOTE_BITS};
-use super::pass::{NOT_FOUND, Pass, Worker, note};
+use super::pass::{NOT_FOUND, Pass, Worker, note, send_away};
 use super::{Labeller, Mishap, Sink, Wanted, emit};
-use crate::backend::{Link, Machine, prefetch};
+use crate::backend::{LANES, Link, Machine, prefetch};
 use crate::error::{Error, Result};
 use crate::lock::locked;
 use crate::solve::Merit;
 use crate::tables::cache::Cache;
-use crate::tables::format::{Blocks, PAGE_BITS, Scratch};
+use crate::tables::format::{Blocks, Scratch};
 use crate::tables::job::Crew;
+use crate::tables::peers::flattened;
 
 /// The share of memory for cells, and about the bytes of one with its place on the agenda.
 const CELLS: usize = 55;
 const CELL_BYTES: usize = 11;
+/// Among processes, a thread tells the parents of so many pages before the offers are sent.
+const PAGES_A_ROUND: usize = 4;
 
 #[derive(Clone, Copy)]
 struct Cell {
@@ -47,11 +51,13 @@ struct Analysis<'a> {
     /// The sheets before this one stay in memory.
     first_on_disk: usize,
     cells: Arc<Scratch>,
-    /// With no inverse, the moves into each page: an offset there, above the parent's page, its offset and `again`.
+    /// With no inverse, the moves into each page: an offset there, above a [`Pass::mark`].
     moves: Vec<Mutex<Blocks>>,
     sorted_moves: Cache<Vec<u64>>,
     /// Each grade, with each page that has positions due at it.
     agenda: Mutex<BTreeSet<(u32, usize)>>,
+    /// Of any process.
+    fewest_threads: usize,
 }
 
 impl Cell {
@@ -78,8 +84,7 @@ impl<'a> Labeller<'a> {
     pub fn analyse(&'a self, folder: &std::path::Path, sink: Sink) -> Result<(), Mishap> {
         let job = self.job;
         let shape = self.atlas.shape();
-        let len: usize = (0..shape.own_pages).map(|page| self.atlas.len(page)).sum();
-        let inverse = if len >= job.machine.tuning.invert_from { job.machine.inverse() } else { None };
+        let inverse = if shape.len >= job.machine.tuning.invert_from as u64 { job.machine.inverse() } else { None };
         let pass =
             Pass::new(self, if inverse.is_some() { Wanted::Outside } else { Wanted::All }, shape.own_pages, [15, 12]);
         let moves = job.disk.scratch(folder)?;
@@ -92,17 +97,33 @@ impl<'a> Labeller<'a> {
             moves: (0..shape.own_pages).map(|_| Mutex::new(Blocks::in_scratch(Arc::clone(&moves)))).collect(),
             sorted_moves: Cache::new(job.share(8)),
             agenda: Mutex::default(),
+            fewest_threads: job.peers.gather(job.threads)?.into_iter().min().unwrap_or(1),
         };
-        let tasks = pass.tasks();
-        let open = |worker: &mut Worker, task: usize| analysis.open(tasks[task].clone(), worker);
-        Crew::new(job, || pass.worker()).run(tasks.len(), &open, &|_| Ok(()))?;
+        let store = |page: usize, moves: &[u64]| {
+            let bytes: Vec<[u8; 8]> = moves.iter().map(|word| word.to_le_bytes()).collect();
+            locked(&analysis.moves[page]).append(bytes.as_flattened(), moves.len())
+        };
+        pass.take_best(Some(&store), &|pages, worker| analysis.open(pages, worker))?;
         // A move that was stored leads to an offset, and needs no key.
         let stride = 1 + inverse.map_or(0, |_| shape.key_words);
-        let crew =
-            Crew::new(job, || Worker { mail: Mail::new(shape.own_pages, stride, pass.mail_bytes), ..pass.worker() });
-        while let Some((grade, pages)) = analysis.next_grade() {
-            let tell = |worker: &mut Worker, task: usize| analysis.tell(pages[task], grade, worker);
-            crew.run(pages.len(), &tell, &|worker| analysis.deliver(&mut worker.mail))?;
+        let crew = Crew::new(job, || {
+            let mut worker = pass.worker();
+            worker.mail = Mail::new(shape.own_pages, stride, pass.mail_bytes);
+            worker
+        });
+        while let Some((grade, pages, most)) = analysis.next_grade()? {
+            let deliver = |worker: &mut Worker| analysis.deliver(&mut worker.mail);
+            if job.peers.is_alone() {
+                crew.run(pages.len(), &|worker, task| analysis.tell(pages[task], grade, worker), &deliver)?;
+                continue;
+            }
+            let rounds = most.div_ceil(PAGES_A_ROUND * analysis.fewest_threads);
+            for round in 0..rounds {
+                let pages = &pages[pages.len() * round / rounds..pages.len() * (round + 1) / rounds];
+                crew.run(pages.len(), &|worker, task| analysis.tell(pages[task], grade, worker), &|_| Ok(()))?;
+                analysis.trade(&crew)?;
+            }
+            crew.all(&|worker, _| deliver(worker))?;
         }
         Ok(crew.run(shape.own_pages, &|_, page| analysis.emit(page, sink), &|_| Ok(()))?)
     }
@@ -110,20 +131,10 @@ impl<'a> Labeller<'a> {
 
 impl Analysis<'_> {
     /// Fills the cells of some pages from all that is known outside the step.
-    fn open(&self, pages: std::ops::Range<usize>, worker: &mut Worker) -> Result<(), Mishap> {
+    fn open(&self, pages: std::ops::Range<usize>, worker: &Worker) -> Result<()> {
         let Pass { labeller, shape, .. } = self.pass;
-        let store = |target: usize, moves: &mut Vec<u64>| {
-            let place = |word: &u64| {
-                let parent = note(&[*word]) as usize / 2;
-                let parent =
-                    ((pages.start + parent / shape.page_len) as u64) << PAGE_BITS | (parent % shape.page_len) as u64;
-                (word >> NOTE_BITS << NOTE_BITS | parent << 1 | word & 1).to_le_bytes()
-            };
-            locked(&self.moves[target]).append(&moves.iter().flat_map(place).collect::<Vec<u8>>(), moves.len())
-        };
-        self.pass.take_best(pages.clone(), worker, Some(&store))?;
         let stuck = labeller.stuck();
-        for (page, first) in pages.clone().zip((0..).step_by(shape.page_len)) {
+        for (page, first) in pages.zip((0..).step_by(shape.page_len)) {
             let places = first..first + labeller.atlas.len(page);
             let orbits = &worker.orbits[places.clone()];
             let cell = |((&best, &inside), &orbit): ((&Merit, &u32), &u16)| {
@@ -177,14 +188,51 @@ impl Analysis<'_> {
         Ok(Some(bytes.as_chunks().0.iter().map(|&word| cell(u64::from_le_bytes(word))).collect()))
     }
 
-    fn next_grade(&self) -> Option<(u32, Vec<usize>)> {
+    /// The lowest grade that is due in any process, its pages here, and the most that it has in one process.
+    fn next_grade(&self) -> Result<Option<(u32, Vec<usize>, usize)>> {
         let mut agenda = locked(&self.agenda);
-        let grade = agenda.first()?.0;
-        let mut pages = Vec::new();
-        while agenda.first().is_some_and(|first| first.0 == grade) {
-            pages.extend(agenda.pop_first().map(|(_, page)| page));
+        let pages = |grade: u32| agenda.range((grade, 0)..=(grade, usize::MAX)).map(|&(_, page)| page);
+        let due =
+            self.pass.labeller.job.peers.gather(agenda.first().map(|&(grade, _)| (grade, pages(grade).count())))?;
+        let Some((grade, most)) = due.into_iter().flatten().min_by_key(|&(grade, count)| (grade, Reverse(count)))
+        else {
+            return Ok(None);
+        };
+        let pages: Vec<usize> = pages(grade).collect();
+        for &page in &pages {
+            agenda.remove(&(grade, page));
         }
-        Some((grade, pages))
+        Ok(Some((grade, pages, most)))
+    }
+
+    /// Sends the offers to parents that are away, and posts those that come.
+    fn trade(&self, crew: &Crew<Worker>) -> Result<()> {
+        let Labeller { job, atlas, .. } = self.pass.labeller;
+        let stride = 1 + self.inverse.map_or(1, |_| self.pass.shape.key_words);
+        let sent = job.peers.joined(crew.workers().collect::<Vec<_>>().iter_mut().map(|worker| &mut worker.away));
+        let received = flattened(job.peers.swap(sent, stride)?);
+        crew.all(&|Worker { batch, mail, .. }, number| {
+            for records in crew.part(number, &received, stride).chunks(LANES * stride) {
+                let records = records.chunks_exact(stride);
+                if self.inverse.is_some() {
+                    atlas.admit(job.machine, &mut records.clone().flat_map(|record| &record[1..]).copied(), batch);
+                    let notes = batch.addresses.iter().copied().zip(records.map(|record| record[0]));
+                    mail.post_all(notes, &batch.expansion.children, stride - 1);
+                } else {
+                    records.for_each(|record| self.post(mail, record[1] as usize, record[0]));
+                }
+                if mail.is_full() {
+                    self.deliver(mail)?;
+                }
+            }
+            Ok(())
+        })
+    }
+
+    /// Posts an offer along a stored move, to the parent of this number.
+    fn post(&self, mail: &mut Mail, parent: usize, offer: u64) {
+        let page_len = self.pass.shape.page_len;
+        mail.post((parent / page_len) as u32, ((parent % page_len) as u64) << NOTE_BITS | 1 << 32 | offer, &[]);
     }
 
     /// The positions of a page that are settled at this grade, in order. Offers of higher grades cannot change them.
@@ -203,7 +251,7 @@ impl Analysis<'_> {
     }
 
     /// Posts an offer to each parent of the positions that are due.
-    fn tell(&self, page: usize, grade: u32, Worker { batch, mail, .. }: &mut Worker) -> Result<()> {
+    fn tell(&self, page: usize, grade: u32, Worker { batch, mail, away, .. }: &mut Worker) -> Result<()> {
         let Labeller { job, atlas, stakes, .. } = self.pass.labeller;
         let ageing = stakes.ageing();
         let due = self.take_due(page, grade)?;
@@ -213,12 +261,10 @@ impl Analysis<'_> {
             for (offset, merit) in due {
                 let first = moves.partition_point(|word| word >> NOTE_BITS < u64::from(offset));
                 for &word in moves[first..].iter().take_while(|&word| word >> NOTE_BITS == u64::from(offset)) {
-                    let parent = note(&[word]) >> 1;
-                    mail.post(
-                        (parent >> PAGE_BITS) as u32,
-                        parent << NOTE_BITS | 1 << 32 | offer(merit, word & 1 == 1),
-                        &[],
-                    );
+                    match (self.pass.unmark(note(&[word])), offer(merit, word & 1 == 1)) {
+                        ((process, parent), offer) if process == job.peers.own() => self.post(mail, parent, offer),
+                        ((process, parent), offer) => away[process].extend([offer, parent as u64]),
+                    }
                 }
             }
             return if mail.is_full() { self.deliver(mail) } else { job.budget.check() };
@@ -234,6 +280,9 @@ impl Analysis<'_> {
                 |link: &Link| u64::from(batch.orbits[link.parent()]) << 32 | offer(due[link.parent()].1, link.again());
             let notes = batch.addresses.iter().copied().zip(batch.expansion.links.iter().map(note));
             mail.post_all(notes, &batch.expansion.children, key_words);
+            if away.len() > 1 {
+                send_away(away, &batch.addresses, &batch.expansion, key_words, note);
+            }
             if mail.is_full() {
                 self.deliver(mail)?;
             }

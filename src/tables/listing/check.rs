@@ -1,13 +1,15 @@
 //! Checking a listing against the rules.
 
+use std::collections::BTreeSet;
+
 use super::pages::LayerPages;
-use super::{LayerFacts, Listing, Step, step_of};
+use super::{LayerFacts, Listing, Step};
 use crate::backend::{Expansion, compare_keys};
 use crate::error::Result;
 use crate::ground::Position;
 use crate::space::Counts;
 use crate::tables::audit::{Audit, check_labels, check_symmetry};
-use crate::tables::format::{damaged, names_in};
+use crate::tables::format::damaged;
 use crate::tables::job::{Job, map};
 use crate::tables::label::Labeller;
 
@@ -17,20 +19,29 @@ const SAMPLED_BLOCKS: usize = 4;
 impl Listing {
     /// It has to hold the `starts`, if they are known.
     pub(in crate::tables) fn check(&self, job: &Job, starts: &[Position], audit: &mut Audit) -> Result<()> {
-        let mut steps: Vec<(u64, Step)> = names_in(self.folder())?.iter().filter_map(|name| step_of(name)).collect();
-        // Labels can be judged only once every layer is there.
-        steps.retain(|&(rank, step)| matches!(step, Step::Keys) || self.layer_of(rank).is_some());
-        let total = |&(rank, _): &(u64, Step)| self.layer_of(rank).map(|layer| self.layers()[layer].positions);
-        let phase = job.budget.phase("verifying", steps.iter().map(total).sum());
-        for (rank, step) in steps.into_iter().rev() {
-            audit.file(match (step, self.layer_of(rank)) {
-                (Step::Labels(kind), Some(layer)) => self.stakes(kind).and_then(|stakes| {
-                    let atlas = LayerPages::new(self, layer, kind, true)?;
-                    let labeller = Labeller { job, atlas: &atlas, stakes: &stakes, phase: &phase };
-                    check_labels(&labeller, self.column(layer, kind)?, &|mishap| self.blame(rank, mishap))
-                }),
-                _ => self.check_keys(job, rank).map(|positions| phase.advance(positions)).map(|()| 0),
-            })?;
+        let mut steps = self.steps()?;
+        // Labels can be judged only once every layer is there, and all the shares of a layer are judged together.
+        let is_shared_out =
+            |step: Step| (0..self.shares().count).all(|share| self.file(Step { share, ..step }).path.exists());
+        steps.retain(|&step| {
+            step.labels.is_none() || step.share == 0 && self.layer_of(step.rank, 0).is_some() && is_shared_out(step)
+        });
+        let passes =
+            steps.iter().map(|step| step.labels.map(|kind| kind as usize)).collect::<BTreeSet<_>>().len() as u64;
+        let phase =
+            job.budget.phase("verifying", self.is_listed().then(|| passes.saturating_mul(self.counts().positions)));
+        for step in steps.into_iter().rev() {
+            let Some(kind) = step.labels else {
+                audit.files(self.check_keys(job, step).map(|positions| phase.advance(positions)).map(|()| vec![0]))?;
+                continue;
+            };
+            audit.files(job.in_shares(self.shares().count, &|job| {
+                let keys = Step { share: job.peers.own(), labels: None, ..step };
+                let layer = self.layer_of(keys.rank, keys.share).expect("every layer has every share");
+                let atlas = LayerPages::new(self, layer, kind, true)?;
+                let labeller = Labeller { job, atlas: &atlas, stakes: &self.stakes(kind)?, phase: &phase };
+                check_labels(&labeller, self.column(layer, kind)?, &|mishap| self.blame(keys, mishap))
+            }))?;
         }
         for start in starts.iter().filter(|_| self.is_listed()) {
             let lacks = || damaged(&self.manifest.path(), "its table does not hold its start");
@@ -41,11 +52,11 @@ impl Listing {
     }
 
     /// Gives the number of positions.
-    fn check_keys(&self, job: &Job, rank: u64) -> Result<u64> {
-        let (run, facts) = self.open_keys(rank)?;
+    fn check_keys(&self, job: &Job, step @ Step { rank, share, .. }: Step) -> Result<u64> {
+        let (run, facts) = self.open_keys(rank, share)?;
         let machine = job.machine;
         let words = job.words();
-        let wrong = |how: &str| damaged(&self.step(rank, Step::Keys).path, how);
+        let wrong = |how: &str| damaged(&self.file(step).path, how);
         let blocks = map(run.block_count(), &|block| {
             let mut keys = run.block(block)?.into_owned();
             let bounds = &run.firsts()[block * words..];
@@ -54,6 +65,9 @@ impl Listing {
                 || !keys.chunks(words).chain(next).is_sorted_by(|a, b| compare_keys(a, b).is_lt())
             {
                 return Err(wrong("its keys are not in order"));
+            }
+            if self.is_shared() && keys.chunks(words).any(|key| self.shares().owner(key) != share) {
+                return Err(wrong("it holds a position of another share"));
             }
             self.order.turn(machine.kernels, &mut keys);
             if !machine.layout.are_keys(&keys) {

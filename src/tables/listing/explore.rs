@@ -4,10 +4,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, Mutex};
 
 use rustc_hash::FxHashSet;
+use serde::{Deserialize, Serialize};
 
 use super::run::Run;
 use super::{LayerFacts, Listing, Step};
-use crate::backend::Expansion;
+use crate::backend::{Expansion, LANES, Stop};
 use crate::budget::Phase;
 use crate::error::Result;
 use crate::lock::locked;
@@ -15,6 +16,7 @@ use crate::space::{Change, Counts, Halt, Seeds};
 use crate::tables::format::{Blocks, Scratch};
 use crate::tables::job::{Crew, Job};
 use crate::tables::keys::sort;
+use crate::tables::peers::flattened;
 
 /// Longer runs would be slower to sort than the merge is to take more of them.
 const LONGEST_RUN: usize = 1 << 21;
@@ -22,6 +24,8 @@ const LONGEST_RUN: usize = 1 << 21;
 const SCRATCH_BYTES: u64 = 256 << 20;
 /// How many recent children a thread remembers. Neighbours in a layer share many of theirs.
 const RECENT: usize = 1 << 16;
+/// Among processes, a thread expands so many pages before the children are sent.
+const PAGES_A_ROUND: usize = 4;
 
 pub(super) struct Explorer<'a> {
     job: &'a Job<'a>,
@@ -47,6 +51,18 @@ struct Worker {
     counts: Counts,
     targets: BTreeSet<u64>,
     scores: FxHashSet<i64>,
+    /// For each process, the children that are for it.
+    away: Vec<Vec<u64>>,
+}
+
+/// What a process tells the others after a round, if not that it has more to do.
+#[derive(Serialize, Deserialize)]
+enum Report {
+    More,
+    Done,
+    Descent(Change),
+    /// With its key.
+    Fault(Vec<u64>),
 }
 
 impl<'a> Explorer<'a> {
@@ -60,32 +76,35 @@ impl<'a> Explorer<'a> {
             saved,
             waiting: Mutex::default(),
             scratch,
-            crew: Crew::new(job, Worker::default),
+            crew: Crew::new(job, || Worker { away: vec![Vec::new(); job.peers.count()], ..Worker::default() }),
             phase,
         })
     }
 
     /// Saves each layer that is missing, and gives them all by rising rank.
     pub fn explore(self, seeds: &Seeds) -> Result<Vec<LayerFacts>, Halt> {
-        let sow = |worker: &mut Worker, group| {
+        let peers = self.job.peers;
+        let sow = |worker: &mut Worker, nth: usize| {
             self.job.budget.check()?;
-            seeds.read(group, &mut worker.expansion.children);
+            seeds.read(nth * peers.count() + peers.own(), &mut worker.expansion.children);
             self.rank_children(worker);
-            self.post_children(worker)
+            Ok(self.post_children(worker)?)
         };
-        self.crew.run(seeds.groups(), &sow, &|_| Ok(()))?;
+        self.spread(seeds.groups().saturating_sub(peers.own()).div_ceil(peers.count()), &sow)?;
         // The children of the last run were in its scratch files.
         for layer in self.saved.values().filter(|layer| layer.targets.iter().any(|rank| !self.saved.contains_key(rank)))
         {
-            self.expand(layer.rank, &self.listing.open_keys(layer.rank)?.0, false)?;
+            self.expand(layer.rank, &self.listing.open_keys(layer.rank, layer.share)?.0, false)?;
         }
-        self.gather(0, 0);
+        self.gather(0, 0)?;
         let mut layers = self.saved.clone();
         loop {
-            self.crew.all(&|worker| self.flush(worker))?;
-            let Some((rank, runs)) = locked(&self.waiting).pop_first() else {
+            self.crew.all(&|worker, _| self.flush(worker))?;
+            let first = locked(&self.waiting).keys().next().copied();
+            let Some(rank) = peers.gather(first)?.into_iter().flatten().min() else {
                 return Ok(layers.into_values().collect());
             };
+            let runs = locked(&self.waiting).remove(&rank).unwrap_or_default();
             layers.insert(rank, self.close(rank, runs)?);
         }
     }
@@ -93,7 +112,10 @@ impl<'a> Explorer<'a> {
     /// Expands a layer, and whatever that adds to it, until nothing is new.
     fn close(&self, rank: u64, runs: Vec<Run>) -> Result<LayerFacts, Halt> {
         let draft = || -> Result<Run> {
-            let blocks = Blocks::draft(self.job.disk, self.listing.step(rank, Step::Keys))?;
+            let blocks = Blocks::draft(
+                self.job.disk,
+                self.listing.file(Step { rank, share: self.job.peers.own(), labels: None }),
+            )?;
             Ok(Run::new(self.job.words(), self.listing.page(), Some(blocks)))
         };
         // Most layers have no move within them, and are whole at once. A small one is searched faster in memory.
@@ -103,13 +125,17 @@ impl<'a> Explorer<'a> {
         let mut known = vec![self.merge(first, runs, &[])?];
         let mut is_whole = is_large;
         self.expand(rank, &known[0], true)?;
-        while let Some(found) = self.found_inside(rank)? {
+        loop {
+            let found = self.found_inside(rank)?;
             let frontier = self.merge(self.run_for(found.iter().map(Run::len).sum())?, found, &known)?;
-            if frontier.len() == 0 {
+            if self.job.peers.gather(frontier.len())?.iter().all(|&len| len == 0) {
                 break;
             }
-            is_whole = false;
             self.expand(rank, &frontier, true)?;
+            if frontier.len() == 0 {
+                continue;
+            }
+            is_whole = false;
             let mut joined = vec![frontier];
             while let Some(last) = known.pop_if(|last| last.len() <= 2 * joined.iter().map(Run::len).sum::<u64>()) {
                 joined.push(last);
@@ -120,12 +146,12 @@ impl<'a> Explorer<'a> {
             known.append(&mut joined);
         }
         let keys = if is_whole { known.remove(0) } else { self.merge(draft()?, known, &[])? };
-        let facts = self.gather(rank, keys.len());
+        let facts = self.gather(rank, keys.len())?;
         keys.blocks.expect("it was merged into a draft").commit(&facts)?;
         Ok(facts)
     }
 
-    fn found_inside(&self, rank: u64) -> Result<Option<Vec<Run>>> {
+    fn found_inside(&self, rank: u64) -> Result<Vec<Run>> {
         let mut runs = locked(&self.waiting).remove(&rank).unwrap_or_default();
         let mut found = Vec::new();
         for mut worker in self.crew.workers() {
@@ -140,7 +166,7 @@ impl<'a> Explorer<'a> {
             .map(Mutex::new)
             .collect();
         runs.extend(crate::tables::job::map(found.len(), &|part| sorted(&found[part]))?);
-        Ok((!runs.is_empty()).then_some(runs))
+        Ok(runs)
     }
 
     /// Every run costs each stretch of a merge a block, so very many are first merged in groups.
@@ -177,7 +203,9 @@ impl<'a> Explorer<'a> {
         let words = self.job.words();
         // Neighbours share children, so a thread takes many blocks in a row.
         let blocks = run.block_count();
-        let together = (blocks / (16 * self.job.threads)).max(1);
+        let most =
+            if self.job.peers.is_alone() { usize::MAX } else { PAGES_A_ROUND * self.listing.page() / run.block_len };
+        let together = (blocks / (if self.job.peers.is_alone() { 16 } else { 1 } * self.job.threads)).min(most).max(1);
         let work = |worker: &mut Worker, task: usize| {
             for block in task * together..blocks.min((task + 1) * together) {
                 for keys in self.listing.unstored(run, block)?.chunks(machine.batch * words) {
@@ -197,7 +225,62 @@ impl<'a> Explorer<'a> {
             }
             Ok(())
         };
-        self.crew.run(blocks.div_ceil(together), &work, &|_| Ok(()))
+        self.spread(blocks.div_ceil(together), &work)
+    }
+
+    /// Runs the tasks. Among processes that takes rounds, after each of which the children go to their owners.
+    fn spread(&self, tasks: usize, work: &(dyn Fn(&mut Worker, usize) -> Result<(), Halt> + Sync)) -> Result<(), Halt> {
+        let Job { peers, machine, threads, .. } = *self.job;
+        if peers.is_alone() {
+            return self.crew.run(tasks, work, &|_| Ok(()));
+        }
+        let words = self.job.words();
+        for first in (0..).step_by(threads) {
+            let run = self.crew.run(
+                tasks.saturating_sub(first).min(threads),
+                &|worker, task| work(worker, first + task),
+                &|_| Ok(()),
+            );
+            let mut is_done = true;
+            for report in peers.gather(match run {
+                Ok(()) => {
+                    if first + threads < tasks {
+                        Report::More
+                    } else {
+                        Report::Done
+                    }
+                }
+                Err(Halt::Descent(change)) => Report::Descent(change),
+                Err(Halt::Stop(Stop::Fault(position))) => Report::Fault(machine.layout.key(&position)),
+                Err(halt) => return Err(halt),
+            })? {
+                match report {
+                    Report::More => is_done = false,
+                    Report::Done => {}
+                    Report::Descent(change) => return Err(Halt::Descent(change)),
+                    Report::Fault(key) => return Err(Stop::Fault(machine.layout.position(&key)).into()),
+                }
+            }
+            let sent = peers.joined(self.crew.workers().collect::<Vec<_>>().iter_mut().map(|worker| &mut worker.away));
+            let received = flattened(peers.swap(sent, words)?);
+            self.crew.all(&|worker, number| {
+                self.crew.part(number, &received, words).chunks(8 * LANES * words).try_for_each(|keys| {
+                    keys.clone_into(&mut worker.expansion.children);
+                    self.listing.order.turn(machine.kernels, &mut worker.expansion.children);
+                    self.listing.ranking.rank(
+                        machine.kernels,
+                        &machine.layout,
+                        &worker.expansion.children,
+                        &mut worker.ranks,
+                    );
+                    self.post_children(worker)
+                })
+            })?;
+            if is_done {
+                break;
+            }
+        }
+        Ok(())
     }
 
     fn rank_children(&self, Worker { expansion, ranks, .. }: &mut Worker) {
@@ -220,12 +303,32 @@ impl<'a> Explorer<'a> {
                 if words == 1 {
                     drop_recent(held, before, &mut worker.recent);
                 }
+                if self.listing.is_shared() {
+                    self.send_away(held, before, &mut worker.away);
+                }
                 worker.words_held += held.len() - before;
             }
         }
         // A list that doubles, or a sort of long keys, takes up to three times its length.
         let most = (self.job.share(40) / (24 * self.job.threads)).min(LONGEST_RUN * words);
         if worker.words_held > most { self.flush(worker) } else { Ok(()) }
+    }
+
+    /// Moves those keys from `first` on that other processes own to their outboxes.
+    fn send_away(&self, keys: &mut Vec<u64>, first: usize, away: &mut [Vec<u64>]) {
+        let (words, shares, own) = (self.job.words(), self.listing.shares(), self.job.peers.own());
+        let mut kept = first;
+        for read in (first..keys.len()).step_by(words) {
+            let key = read..read + words;
+            match shares.owner(&keys[key.clone()]) {
+                owner if owner == own => {
+                    key.for_each(|word| keys[kept + word - read] = keys[word]);
+                    kept += words;
+                }
+                owner => away[owner].extend(keys[key].iter().copied()),
+            }
+        }
+        keys.truncate(kept);
     }
 
     fn flush(&self, worker: &mut Worker) -> Result<()> {
@@ -238,7 +341,7 @@ impl<'a> Explorer<'a> {
     }
 
     /// What the threads have seen since they were last asked.
-    fn gather(&self, rank: u64, stored: u64) -> LayerFacts {
+    fn gather(&self, rank: u64, stored: u64) -> Result<LayerFacts> {
         let mut counts = Counts::default();
         let mut targets = BTreeSet::new();
         let mut scores = BTreeSet::new();
@@ -249,7 +352,17 @@ impl<'a> Explorer<'a> {
         }
         let Counts { positions, moves, ended, .. } = counts;
         let scores = scores.iter().map(ToString::to_string).collect();
-        LayerFacts { rank, stored, positions, moves, ended, targets: targets.into_iter().collect(), scores }
+        let targets: BTreeSet<u64> = self.job.peers.gather(targets)?.into_iter().flatten().collect();
+        Ok(LayerFacts {
+            rank,
+            share: self.job.peers.own(),
+            stored,
+            positions,
+            moves,
+            ended,
+            targets: targets.into_iter().collect(),
+            scores,
+        })
     }
 }
 

@@ -1,32 +1,35 @@
 //! A listing on disk: every position that follows some starts, by its key, a layer to a file.
 
+mod ask;
 mod check;
 mod explore;
 mod order;
 mod pages;
 mod run;
+mod shares;
 mod solve;
 mod walk;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+pub(super) use self::ask::Query;
 use self::order::Order;
 use self::run::Run;
-use super::column::{Column, add};
+pub(crate) use self::shares::MOST_SHARES;
+use self::shares::Shares;
+use super::column::Column;
 use super::format::{Blocks, Manifest, Name, PAGE_BITS, StoredElement, damaged, names_in};
-use super::keys::last_up_to;
-use super::label::{Census, Mishap, Stakes, merit};
-use super::{Kind, Margin, Reader};
+use super::label::{Mishap, Stakes};
+use super::{Kind, Reader};
 use crate::backend::Kernels;
 use crate::cgt::Dyadic;
 use crate::error::{Error, Result};
-use crate::ground::Position;
 use crate::lazy::Lazy;
-use crate::solve::{Merit, Scale, Verdict};
+use crate::solve::Scale;
 use crate::space::{Counts, Ranking, RankingTerms, Symmetry};
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -39,11 +42,13 @@ struct Design {
     ranking: RankingTerms,
     /// Whether keys are stored with their bits reversed.
     backwards: bool,
+    #[serde(default, skip_serializing_if = "Shares::is_whole")]
+    shares: Shares,
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 struct Progress {
-    /// By rising rank, once all are saved.
+    /// By rising rank and then by share, once all are saved.
     layers: Option<Vec<LayerFacts>>,
     outcomes: bool,
     margins: bool,
@@ -52,20 +57,30 @@ struct Progress {
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 struct LayerFacts {
     rank: u64,
+    #[serde(default)]
+    share: usize,
     stored: u64,
     positions: u64,
     moves: u64,
     ended: u64,
-    /// The ranks that its moves lead to, in order.
+    /// The ranks that the moves of the whole layer lead to, in order.
     targets: Vec<u64>,
     /// The sizes of the scores with which play ends here.
     scores: Vec<String>,
 }
 
+impl LayerFacts {
+    fn step(&self, labels: Option<Kind>) -> Step {
+        Step { rank: self.rank, share: self.share, labels }
+    }
+}
+
+/// The file of a share of a layer: that of its keys, unless it is one of labels.
 #[derive(Clone, Copy)]
-enum Step {
-    Keys,
-    Labels(Kind),
+struct Step {
+    rank: u64,
+    share: usize,
+    labels: Option<Kind>,
 }
 
 /// A table as it stood when its manifest was read.
@@ -84,33 +99,43 @@ impl Listing {
     /// `None` if it has no manifest. `missing` is told of each file that has been lost, whose step then counts as undone.
     pub(super) fn open(reader: &Arc<Reader>, folder: &Path, missing: &dyn Fn(&Path)) -> Result<Option<Self>> {
         let names = names_in(folder)?;
-        let Some(mut manifest) = Manifest::<Design, Progress>::read(folder)? else {
-            if names.iter().any(|name| step_of(name).is_some()) {
+        let Some(manifest) = Manifest::read(folder)? else {
+            if names.iter().any(|name| Step::named(name, true).or_else(|| Step::named(name, false)).is_some()) {
                 missing(&folder.join("manifest"));
             }
             return Ok(None);
         };
-        let Progress { layers, outcomes, margins } = &mut manifest.progress;
-        let is_whole = |step: Step| {
-            let files = layers.iter().flatten().map(|layer| file_name(layer.rank, step));
-            files.filter(|name| !names.contains(name)).inspect(|name| missing(&folder.join(name))).count() == 0
+        let mut listing = Self::new(reader, manifest)?;
+        let is_whole = |labels: Option<Kind>| {
+            let layers = listing.layers().iter().filter(|layer| listing.is_here(layer.share));
+            let files = layers.map(|layer| layer.step(labels).name(listing.is_shared()));
+            // Of a folder that is only one process's, one file says enough.
+            let most = if listing.count_shares().is_ok() { usize::MAX } else { 1 };
+            files.filter(|name| !names.contains(name)).take(most).inspect(|name| missing(&folder.join(name))).count()
+                == 0
         };
-        *outcomes = *outcomes && is_whole(Step::Labels(Kind::Outcomes));
-        *margins = *margins && is_whole(Step::Labels(Kind::Margins));
-        if !is_whole(Step::Keys) {
-            manifest.progress = Progress::default();
-        }
-        Self::new(reader, manifest).map(Some)
+        let has_keys = is_whole(None);
+        let [outcomes, margins] =
+            [Kind::Outcomes, Kind::Margins].map(|kind| listing.has(kind) && is_whole(Some(kind)) && has_keys);
+        let layers = listing.manifest.progress.layers.take().filter(|_| has_keys);
+        listing.manifest.progress = Progress { layers, outcomes, margins };
+        Ok(Some(listing))
     }
 
     fn new(reader: &Arc<Reader>, manifest: Manifest<Design, Progress>) -> Result<Self> {
         let layout = &reader.layout;
-        let Design { page, symmetries, ranking, backwards } = &manifest.design;
+        let Design { page, symmetries, ranking, backwards, shares } = &manifest.design;
         let elements = symmetries.iter().map(|element| element.element(layout)).collect::<Option<Vec<_>>>();
         let layers = manifest.progress.layers.as_deref().unwrap_or_default();
         let is_layer = |rank: &u64| layers.binary_search_by_key(rank, |layer| layer.rank).is_ok();
+        let is_shared_out = |layer: &[LayerFacts]| {
+            layer.iter().map(|part| part.share).eq(0..shares.count)
+                && layer.iter().all(|part| part.targets == layer[0].targets)
+        };
         let fits = (1..=1 << PAGE_BITS).contains(page)
-            && layers.is_sorted_by(|a, b| a.rank < b.rank)
+            && (1..=MOST_SHARES).contains(&shares.count)
+            && layers.is_sorted_by_key(|layer| layer.rank)
+            && layers.chunk_by(|a, b| a.rank == b.rank).all(is_shared_out)
             && layers.iter().all(|layer| layer.targets.iter().all(|rank| *rank >= layer.rank && is_layer(rank)));
         let symmetry = elements.and_then(|elements| Symmetry::stored(elements, layout));
         let (Some(symmetry), Some(ranking), Some(order), true) =
@@ -124,6 +149,51 @@ impl Listing {
 
     pub(super) fn folder(&self) -> &Path {
         &self.manifest.folder
+    }
+
+    /// That of its folder.
+    pub(super) fn name(&self) -> String {
+        self.folder().file_name().unwrap_or_default().to_string_lossy().into_owned()
+    }
+
+    fn shares(&self) -> Shares {
+        self.manifest.design.shares
+    }
+
+    /// Whether it was made by several processes.
+    pub fn is_shared(&self) -> bool {
+        !self.shares().is_whole()
+    }
+
+    /// Whether each of its shares is with one of the processes that are now running.
+    pub(super) fn is_spread(&self) -> bool {
+        self.is_shared() && self.reader.cluster().is_some_and(|cluster| cluster.peers.count() == self.shares().count)
+    }
+
+    fn is_here(&self, share: usize) -> bool {
+        self.reader.cluster().filter(|_| self.is_spread()).is_none_or(|cluster| cluster.peers.own() == share)
+    }
+
+    /// It is an error if some lie with processes that are not running.
+    pub(super) fn count_shares(&self) -> Result<usize> {
+        let count = self.shares().count;
+        let present: BTreeSet<usize> =
+            if self.is_shared() { self.steps()? } else { Vec::new() }.iter().map(|step| step.share).collect();
+        if self.is_spread() || present.is_empty() || present.len() == count {
+            return Ok(count);
+        }
+        Err(Error::input(format!(
+            "`{}` holds {} of the {count} shares of a table",
+            self.folder().display(),
+            present.len()
+        ))
+        .advise(format!("run it with --hosts on {count} processes, or copy all their folders into one")))
+    }
+
+    /// The files that are there.
+    fn steps(&self) -> Result<Vec<Step>> {
+        let steps = names_in(self.folder())?.into_iter().filter_map(|name| Step::named(&name, self.is_shared()));
+        Ok(steps.filter(|step| step.share < self.shares().count).collect())
     }
 
     pub(super) fn is_listed(&self) -> bool {
@@ -149,25 +219,27 @@ impl Listing {
         self.manifest.progress.layers.as_deref().unwrap_or_default()
     }
 
-    fn layer_of(&self, rank: u64) -> Option<usize> {
-        self.layers().binary_search_by_key(&rank, |layer| layer.rank).ok()
+    fn layer_of(&self, rank: u64, share: usize) -> Option<usize> {
+        self.layers().binary_search_by_key(&(rank, share), |layer| (layer.rank, layer.share)).ok()
     }
 
-    fn step(&self, rank: u64, step: Step) -> Name {
-        self.manifest.step(&file_name(rank, step))
+    fn file(&self, step: Step) -> Name {
+        self.manifest.step(&step.name(self.is_shared()))
     }
 
-    fn open_keys(&self, rank: u64) -> Result<(Run, LayerFacts)> {
-        let name = self.step(rank, Step::Keys);
+    fn open_keys(&self, rank: u64, share: usize) -> Result<(Run, LayerFacts)> {
+        let name = self.file(Step { rank, share, labels: None });
         let (blocks, facts): (Blocks, LayerFacts) = Blocks::open(&name)?;
-        if facts.rank != rank || self.layer_of(rank).is_some_and(|layer| self.layers()[layer] != facts) {
+        let listed = self.layer_of(rank, share).map(|layer| &self.layers()[layer]);
+        if (facts.rank, facts.share) != (rank, share) || listed.is_some_and(|listed| *listed != facts) {
             return Err(damaged(&name.path, "it does not agree with its manifest"));
         }
         Ok((Run::saved(self.reader.layout.words, self.page(), facts.stored, blocks)?, facts))
     }
 
     fn keys(&self, layer: usize) -> Result<&Run> {
-        self.opened[layer].0.get(|| Ok(self.open_keys(self.layers()[layer].rank)?.0))
+        let LayerFacts { rank, share, .. } = self.layers()[layer];
+        self.opened[layer].0.get(|| Ok(self.open_keys(rank, share)?.0))
     }
 
     /// The keys of a block, as the machine takes them.
@@ -178,9 +250,9 @@ impl Listing {
     }
 
     fn column(&self, layer: usize, kind: Kind) -> Result<&Column> {
-        let LayerFacts { rank, stored, .. } = self.layers()[layer];
+        let facts = &self.layers()[layer];
         self.opened[layer].1[kind as usize]
-            .get(|| Column::open(&self.step(rank, Step::Labels(kind)), stored, self.page()))
+            .get(|| Column::open(&self.file(facts.step(Some(kind))), facts.stored, self.page()))
     }
 
     pub fn counts(&self) -> Counts {
@@ -188,61 +260,6 @@ impl Listing {
         let [positions, moves, ended] =
             [sum(|layer| layer.positions), sum(|layer| layer.moves), sum(|layer| layer.ended)];
         Counts { positions, moves, ended, stored_moves: 0 }
-    }
-
-    /// How many positions have each verdict. It has to have outcomes.
-    pub fn histogram(&self) -> Result<BTreeMap<Verdict, u64>> {
-        let mut census = Census::new();
-        for layer in 0..self.layers().len() {
-            add(&mut census, self.column(layer, Kind::Outcomes)?.census.clone());
-        }
-        Ok(census.into_iter().map(|(label, count)| (merit(label).verdict(), count)).collect())
-    }
-
-    /// The stored key of a position's orbit, and its rank.
-    fn least(&self, position: &Position) -> (Vec<u64>, u64) {
-        let layout = &self.reader.layout;
-        let mut key = self.order.key(&self.symmetry, layout, position);
-        let mut rank = Vec::new();
-        self.ranking.rank(Kernels::default(), layout, &key, &mut rank);
-        self.order.turn(Kernels::default(), &mut key);
-        (key, rank[0])
-    }
-
-    /// No move lowers it.
-    pub fn rank(&self, position: &Position) -> u64 {
-        self.least(position).1
-    }
-
-    /// The layer, page and offset at which a position's orbit is stored.
-    fn find(&self, position: &Position) -> Result<Option<[usize; 3]>> {
-        let (key, rank) = self.least(position);
-        let Some(layer) = self.layer_of(rank) else { return Ok(None) };
-        let run = self.keys(layer)?;
-        let page = last_up_to(run.firsts(), &key);
-        let read = || run.block(page).map(|keys| (keys.to_vec(), 8 * keys.len()));
-        let keys = self.reader.keys.get([run.blocks.as_ref().map_or(0, Blocks::serial), page], &read)?;
-        let offset = last_up_to(&keys, &key);
-        Ok(keys[offset * key.len()..].starts_with(&key).then_some([layer, page, offset]))
-    }
-
-    pub fn holds(&self, position: &Position) -> Result<bool> {
-        Ok(self.find(position)?.is_some())
-    }
-
-    /// It has to have this kind of label.
-    pub(super) fn merit(&self, position: &Position, kind: Kind) -> Result<Option<Merit>> {
-        let Some([layer, page, offset]) = self.find(position)? else { return Ok(None) };
-        self.reader.merit(self.column(layer, kind)?, page, offset).map(Some)
-    }
-
-    /// It has to have margins.
-    pub(super) fn margin(&self, position: &Position) -> Result<Option<Margin>> {
-        let Some(merit) = self.merit(position, Kind::Margins)? else { return Ok(None) };
-        let scale = self.scale()?;
-        let score =
-            scale.margin(merit).ok_or_else(|| damaged(&self.manifest.path(), "it lacks a score that its table has"))?;
-        Ok(Some(Margin { score, pace: (scale.ageing() > 0).then(|| scale.pace(merit)) }))
     }
 
     /// What its margins mean. They have paces wherever play may be able to loop.
@@ -264,26 +281,30 @@ impl Listing {
         })
     }
 
-    fn blame(&self, rank: u64, mishap: Mishap) -> Error {
+    fn blame(&self, keys: Step, mishap: Mishap) -> Error {
         let how = match mishap {
             Mishap::Error(error) => return error,
             Mishap::Fault(_) => "the rules fail at one of its positions",
             Mishap::Stray(..) => "a move from one of its positions leads to none that is stored",
         };
-        damaged(&self.step(rank, Step::Keys).path, how)
+        damaged(&self.file(keys).path, how)
     }
 }
 
-const STEPS: [(Step, &str); 3] =
-    [(Step::Keys, "keys"), (Step::Labels(Kind::Outcomes), "outcomes"), (Step::Labels(Kind::Margins), "margins")];
+impl Step {
+    const KINDS: [(Option<Kind>, &str); 3] =
+        [(None, "keys"), (Some(Kind::Outcomes), "outcomes"), (Some(Kind::Margins), "margins")];
 
-fn file_name(rank: u64, step: Step) -> String {
-    let place = if let Step::Labels(kind) = step { 1 + kind as usize } else { 0 };
-    format!("{rank:05}.{}", STEPS[place].1)
-}
+    fn name(self, is_shared: bool) -> String {
+        let share = if is_shared { format!("-{}", self.share) } else { String::new() };
+        format!("{:05}{share}.{}", self.rank, Self::KINDS[self.labels.map_or(0, |kind| 1 + kind as usize)].1)
+    }
 
-/// `None` for a file that is not ours.
-fn step_of(name: &str) -> Option<(u64, Step)> {
-    let rank = name.split_once('.')?.0.parse().ok()?;
-    STEPS.iter().map(|&(step, _)| (rank, step)).find(|&(rank, step)| file_name(rank, step) == name)
+    /// `None` for a file that is not ours.
+    fn named(name: &str, is_shared: bool) -> Option<Self> {
+        let stem = name.split_once('.')?.0;
+        let (rank, share) = stem.split_once('-').unwrap_or((stem, "0"));
+        let (rank, share) = (rank.parse().ok()?, share.parse().ok()?);
+        Self::KINDS.iter().map(|&(labels, _)| Self { rank, share, labels }).find(|step| step.name(is_shared) == name)
+    }
 }

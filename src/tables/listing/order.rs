@@ -25,14 +25,14 @@ impl Order {
     }
 
     /// `sample` has moves from the earliest to the latest.
-    pub fn suits_backwards(sample: &[Change], layout: &Layout, symmetry: &Symmetry, ranking: &Ranking) -> bool {
+    pub fn choose(sample: &[Change], layout: &Layout, symmetry: &Symmetry, ranking: &Ranking) -> Self {
         let mean = |changes: &[Change]| {
             let slots = changes.iter().flat_map(Change::slots);
             slots.clone().map(|slot| f64::from(slot.0)).sum::<f64>() / slots.count() as f64
         };
         let (early, late) = sample.split_at(sample.len() / 2);
-        mean(early) - mean(late) > DRIFT * layout.sizes.len() as f64
-            && Self::may_go_backwards(layout, symmetry, ranking)
+        let drifts = mean(early) - mean(late) > DRIFT * layout.sizes.len() as f64;
+        Self { is_backwards: drifts && Self::may_go_backwards(layout, symmetry, ranking), bits: layout.bits }
     }
 
     /// In memory another position stands for each orbit, and it has to lie in the same layer.

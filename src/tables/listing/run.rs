@@ -14,7 +14,7 @@ const STRETCH: usize = 1 << 18;
 pub(in crate::tables) struct Run {
     words: usize,
     /// The keys in each block but the last.
-    block_len: usize,
+    pub block_len: usize,
     len: u64,
     /// The keys that no block holds. In a finished run that is all of them or none.
     held: Vec<u64>,
@@ -30,7 +30,7 @@ impl Run {
     }
 
     pub fn saved(words: usize, page: usize, len: u64, blocks: Blocks) -> Result<Self> {
-        if !blocks.is_paged(len, page) || blocks.firsts.len() != blocks.len() * words || len == 0 {
+        if !blocks.is_paged(len, page) || blocks.firsts.len() != blocks.len() * words {
             return Err(damaged(blocks.path(), "its blocks are not those of its layer"));
         }
         Ok(Self { len, ..Self::new(words, page, Some(blocks)) })

@@ -4,11 +4,10 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex};
 
 use super::Listing;
-use crate::backend::{Machine, Registers, Stop, compare_keys};
+use crate::backend::{Machine, Registers, Stop};
 use crate::error::{Error, Result};
-use crate::ground::Position;
 use crate::lock::locked;
-use crate::solve::{Counter, Outcomes, Share, Tallier, Verdict};
+use crate::solve::{Counter, Outcomes, Share, Tallier};
 use crate::space::{Batch, Orbits, Packed, Place, Ranking, SavedLayer, Space, in_parallel};
 use crate::tables::Kind;
 use crate::tables::format::damaged;
@@ -48,30 +47,7 @@ impl Listing {
         tallier.shares(threads.into_iter().map(|(counter, ..)| counter).collect())
     }
 
-    /// The first position, in order, with this verdict. It has to have outcomes.
-    pub fn first_with(&self, wanted: Verdict) -> Result<Option<Position>> {
-        let layout = &self.reader.layout;
-        let mut registers = Registers::default();
-        let mut first = None;
-        for layer in 0..self.layers().len() {
-            let column = self.column(layer, Kind::Outcomes)?;
-            let Some(&label) = column.census.keys().find(|&&label| merit(label).verdict() == wanted) else { continue };
-            for page in 0..column.blocks.len() {
-                self.reader.budget.check()?;
-                let labels = column.page(page)?;
-                let mut offsets =
-                    (0..column.blocks.count(page)).filter(|&offset| labels.get(offset) == label).peekable();
-                let keys = if offsets.peek().is_some() { self.unstored(self.keys(layer)?, page)? } else { continue };
-                let mut keys: Vec<u64> =
-                    offsets.flat_map(|offset| &keys[offset * layout.words..][..layout.words]).copied().collect();
-                self.symmetry.canonicalise(&mut keys, &mut registers);
-                let least = keys.chunks(layout.words).min_by(|a, b| compare_keys(a, b));
-                first = first.into_iter().chain(least.map(|key| layout.position(key))).min();
-            }
-        }
-        Ok(first)
-    }
-
+    /// It must not be shared.
     pub fn space(&self, machine: &Arc<Machine>) -> Result<Space> {
         let unfit = || damaged(&self.manifest.path(), "its layers do not fit its ranking");
         let ranking = Ranking::stored(&self.manifest.design.ranking, &machine.layout);
@@ -84,7 +60,7 @@ impl Listing {
                 rank: facts.rank,
                 len: facts.stored as usize,
                 moves: facts.moves,
-                targets: facts.targets.iter().filter_map(|&rank| self.layer_of(rank)).collect(),
+                targets: facts.targets.iter().filter_map(|&rank| self.layer_of(rank, 0)).collect(),
                 blocks: run.block_count(),
                 read: Box::new(|block| {
                     let mut keys = self.unstored(run, block)?;

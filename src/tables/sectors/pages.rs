@@ -34,7 +34,7 @@ impl<'a> SectorPages<'a> {
     /// The `targets` have to be solved, unless they are among the step's `own`.
     pub fn new(sectors: &'a Sectors, own: &[Sector], targets: impl Iterator<Item = Sector>) -> Result<Self> {
         let page_len = sectors.page();
-        let shape = Shape { own_pages: 0, pages: 0, page_len, key_words: 0, order: sectors.order() as u16 };
+        let shape = Shape { len: 0, own_pages: 0, pages: 0, page_len, key_words: 0, order: sectors.order() as u16 };
         let mut pages = Self { sectors, parts: Vec::new(), shape, ways: FxHashMap::default() };
         for sector in own.iter().copied().chain(targets) {
             if pages.ways.contains_key(&sector) {
@@ -46,6 +46,7 @@ impl<'a> SectorPages<'a> {
             let numbering = sectors.numbering(sector)?;
             let first_page = pages.shape.pages;
             pages.shape.pages += numbering.len.div_ceil(page_len as u64) as usize;
+            pages.shape.len += if pages.parts.len() < own.len() { numbering.len } else { 0 };
             pages.parts.push(Part { numbering, first_page, solved: sectors.solved(sector)?, backwards: None });
             if pages.parts.len() == own.len() {
                 pages.shape.own_pages = pages.shape.pages;

@@ -135,7 +135,7 @@ impl Sectors {
             };
             let atlas = SectorPages::new(self, &[sector], sound.iter().map(|solved| solved.numbering.sector))?;
             let labeller = Labeller { job, atlas: &atlas, stakes: &Stakes::Outcomes, phase: &phase };
-            audit.file(check_labels(&labeller, &solved.column, &blame))?;
+            audit.files(check_labels(&labeller, &solved.column, &blame).map(|results| vec![results]))?;
         }
         Ok(())
     }
