@@ -70,7 +70,9 @@ pub(super) fn run(
     requests: &mpsc::Receiver<Request>,
     troubles: &mpsc::Receiver<(usize, Trouble)>,
 ) -> ! {
-    let mut worker = Worker::new(timely::WorkerConfig::default().idle_spin(Duration::ZERO), allocator, None);
+    // With no clock it would never park.
+    let mut worker =
+        Worker::new(timely::WorkerConfig::default().idle_spin(Duration::ZERO), allocator, Some(Instant::now()));
     let (own, count) = (worker.index(), worker.peers());
     let (mut parcels, arrived, probe) = dataflow::<ByteBuf>(&mut worker);
     let (mut news, heard, _) = dataflow::<News>(&mut worker);

@@ -136,7 +136,7 @@ impl Run {
                 let (low, high) = ((first + part).checked_sub(1).and_then(cut), cut(first + part));
                 runs.iter().try_for_each(|run| run.copy_range(low, high, &mut keys))?;
                 sort(&mut keys, words, true);
-                known.iter().try_for_each(|run| run.remove_from(job, &mut keys))?;
+                known.iter().filter(|run| run.len > 0).try_for_each(|run| run.remove_from(job, &mut keys))?;
                 Ok(keys)
             })?;
             self.extend(&parts.concat(), first + wave > cuts.len())?;
