@@ -66,7 +66,6 @@ impl Shares {
         Ok(Self { count, ignored_bits: choices.get(choices.len() / 2).copied().unwrap_or(0) })
     }
 
-    #[expect(clippy::trivially_copy_pass_by_ref, reason = "serde passes it so")]
     pub fn is_whole(&self) -> bool {
         self.count == 1
     }
