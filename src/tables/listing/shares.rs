@@ -8,13 +8,14 @@ use serde::{Deserialize, Serialize};
 use super::order::Order;
 use crate::backend::Expansion;
 use crate::error::Result;
+use crate::ground::Play;
 use crate::space::Scheme;
 use crate::tables::keys::sort;
 
 pub(crate) const MOST_SHARES: usize = 1024;
 const FACTOR: u64 = 0x9E37_79B9_7F4A_7C15;
 /// A layer should fall into so many stretches for each share. Its shares then differ by a few parts in a hundred.
-const STRETCHES: usize = 1024;
+const STRETCHES: usize = 512;
 /// Play is sampled by so many positions, to this depth.
 const SAMPLE: (usize, usize) = (1024, 100);
 
@@ -23,11 +24,13 @@ pub(super) struct Shares {
     pub count: usize,
     /// The lowest bits of a stored key, which do not count.
     pub ignored_bits: usize,
+    /// Nor do these bits of its first word.
+    pub ignored_mask: u64,
 }
 
 impl Default for Shares {
     fn default() -> Self {
-        Self { count: 1, ignored_bits: 0 }
+        Self { count: 1, ignored_bits: 0, ignored_mask: 0 }
     }
 }
 
@@ -35,7 +38,7 @@ impl Shares {
     /// No result rests on how well it chooses.
     pub fn choose(count: usize, scheme: &Scheme, order: Order) -> Result<Self> {
         if count == 1 || !scheme.is_compiled() {
-            return Ok(Self { count, ignored_bits: 0 });
+            return Ok(Self { count, ..Self::default() });
         }
         let machine = &scheme.machine;
         let words = machine.layout.words;
@@ -63,7 +66,10 @@ impl Shares {
             }
         }
         choices.sort_unstable();
-        Ok(Self { count, ignored_bits: choices.get(choices.len() / 2).copied().unwrap_or(0) })
+        // Nearly every move changes the mover, whose bit leads where keys are stored backwards.
+        let mut mover = [u64::from(machine.layout.play == Play::Partizan)];
+        order.turn(machine.kernels, &mut mover);
+        Ok(Self { count, ignored_bits: choices.get(choices.len() / 2).copied().unwrap_or(0), ignored_mask: mover[0] })
     }
 
     pub fn is_whole(&self) -> bool {
@@ -74,6 +80,7 @@ impl Shares {
     pub fn owner(self, stored: &[u64]) -> usize {
         let mut hash = 0u64;
         for (word, &bits) in stored.iter().enumerate() {
+            let bits = if word == 0 { bits & !self.ignored_mask } else { bits };
             let kept = bits.unbounded_shr(self.ignored_bits.saturating_sub(64 * word).min(64) as u32);
             hash = (hash ^ kept).wrapping_mul(FACTOR);
             hash = (hash ^ hash >> 32).wrapping_mul(FACTOR);
