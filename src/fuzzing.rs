@@ -10,7 +10,7 @@ use include_dir::{Dir, include_dir};
 use miette::{GraphicalReportHandler, GraphicalTheme};
 
 use crate::budget::Budget;
-use crate::cgt::Form;
+use crate::cgt::{Form, Sides};
 use crate::error::{Error, Result};
 use crate::game::{Context, Game, Setup};
 use crate::graph::Graph;
@@ -70,9 +70,10 @@ pub fn notation(bytes: &[u8]) {
 /// Game values, as `form` reads them.
 pub fn form(bytes: &[u8]) {
     attempt(|budget| {
-        let form = Form::parse(&String::from_utf8_lossy(bytes), budget)?;
+        let form = Sides::parse(&String::from_utf8_lossy(bytes), budget)?;
         let text = form.to_text()?;
-        assert!(must_read(Form::parse(&text, budget), &text)? == form, "{text} reads back as another value");
+        assert!(must_read(Sides::parse(&text, budget), &text)? == form, "{text} reads back as another value");
+        let Some(form) = form.to_form() else { return Ok(()) };
         assert!(form.subtract(form, budget)? == Form::ZERO, "{text} less itself is not 0");
         form.temperature(budget).map(drop)
     });

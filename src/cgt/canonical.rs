@@ -42,7 +42,7 @@ impl Forms<'_> {
     }
 
     /// Keeps the order.
-    fn undominated(&mut self, player: usize, options: &[Form]) -> Result<Options> {
+    pub fn undominated(&mut self, player: usize, options: &[Form]) -> Result<Options> {
         let mut best = Options::new();
         'options: for &option in options {
             let mut place = 0;

@@ -11,7 +11,7 @@ use crate::budget::Budget;
 use crate::error::{Error, Result};
 
 /// The longest text of a form, in bytes. Subpositions are shared, so the text can be exponentially longer than the form.
-const LONGEST_TEXT: usize = 16 << 20;
+pub(super) const LONGEST_TEXT: usize = 16 << 20;
 
 /// A canonical form. Forms are interned, so `==` is equality of games.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -49,8 +49,9 @@ impl Form {
         Forms::open(budget).canonical([left.into(), right.into()])
     }
 
+    #[cfg(test)]
     pub fn parse(text: &str, budget: &Budget) -> Result<Self> {
-        Forms::open(budget).parse(text)
+        super::Sides::parse(text, budget)?.to_form().ok_or_else(|| Error::input("this value has loops"))
     }
 
     /// The steps of work that have gone into forms so far.
@@ -62,15 +63,10 @@ impl Form {
         Store::lock().as_number(self).cloned()
     }
 
-    /// The customary name, which [`Self::parse`] reads back, unless it is too long to write out.
+    /// The customary name, which [`Sides::parse`](super::Sides::parse) reads back, unless it is too long to write out.
     pub fn to_text(self) -> Result<String> {
         let text = self.text_up_to(LONGEST_TEXT)?;
-        if text.len() > LONGEST_TEXT {
-            let limit = LONGEST_TEXT >> 20;
-            return Err(Error::limit(format!("this value is too long to write out: the limit is {limit} MiB"))
-                .advise("it can still be compared, and has a `temperature` and a `mean`"));
-        }
-        Ok(text)
+        if text.len() > LONGEST_TEXT { Err(too_long()) } else { Ok(text) }
     }
 
     fn text_up_to(self, length: usize) -> Result<String> {
@@ -130,6 +126,11 @@ impl Form {
     pub fn mean(self, budget: &Budget) -> Result<Dyadic> {
         Ok(Forms::open(budget).thermograph(self, Floor::Zero)?.mean)
     }
+}
+
+pub(super) fn too_long() -> Error {
+    Error::limit(format!("this value is too long to write out: the limit is {} MiB", LONGEST_TEXT >> 20))
+        .advise("it can still be compared, and has a `temperature` and a `mean`")
 }
 
 /// What [`Form::to_text`] gives; where that is too long, its beginning and then `...`, which only a message may show.

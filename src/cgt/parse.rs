@@ -1,13 +1,35 @@
-//! Reading forms: `{2|1||0}`, `-1/2^*`, `+-1`, `Tiny(2)`, and their sums and differences.
+//! Reading forms: `{2|1||0}`, `-1/2^*`, `+-1`, `Tiny(2)`, `^[2]`, `over`, `a:{0|{a|0}}`, `1 & 0`, and their sums and
+//! differences.
 
 use std::mem::take;
 
-use smallvec::smallvec;
+use indexmap::IndexSet;
+use rustc_hash::FxHashMap;
 
 use super::form::Form;
+use super::loopy::{Sides, Target};
 use super::number_up_star::{NumberUpStar, too_many_ups};
-use super::store::{Forms, Options};
+use super::store::Forms;
 use crate::error::{Error, Result};
+
+/// The values with loops that have names.
+const NAMED: [(&str, &str); 8] = [
+    ("on", "{pass|}"),
+    ("off", "{|pass}"),
+    ("over", "{0|pass}"),
+    ("under", "{pass|0}"),
+    ("dud", "{pass|pass}"),
+    ("upon", "{pass|*}"),
+    ("tis", "a:{{|a}|}"),
+    ("tisn", "a:{|{a|}}"),
+];
+
+/// What stands for an option. A vertex is a game that leads to a label, and so waits for its value.
+type Item = Target<Sides>;
+type Options = Vec<Item>;
+
+/// Stands for the game whose option it is, until that is made.
+const PASS: Item = Target::Vertex(u32::MAX);
 
 #[derive(Clone, Copy, PartialEq)]
 enum Sign {
@@ -27,12 +49,16 @@ enum Opening {
 
 /// What has been read since a bracket opened.
 #[derive(Default)]
-struct Level {
+struct Level<'a> {
     opening: Opening,
+    /// The label of these braces, their vertex, and the vertex that the label stood for outside them.
+    label: Option<(&'a str, u32, Option<u32>)>,
     /// Left options that wait for their right ones, each with the bars that followed. The runs get shorter.
     waiting: Vec<(Options, usize)>,
     list: Options,
-    sum: Option<Form>,
+    /// What stood before `&`.
+    onside: Option<Sides>,
+    sum: Option<Item>,
     signs: Vec<Sign>,
     /// Whether a sign or a comma was read, so that a value has to follow.
     value_due: bool,
@@ -42,23 +68,27 @@ struct Parser<'a, 'b> {
     forms: &'a mut Forms<'b>,
     text: &'a str,
     rest: &'a str,
-    level: Level,
-    outer: Vec<Level>,
+    level: Level<'a>,
+    outer: Vec<Level<'a>>,
+    labels: FxHashMap<&'a str, u32>,
+    /// The options of each; none while its braces are open.
+    vertices: Vec<Option<[Options; 2]>>,
 }
 
 impl Forms<'_> {
-    pub fn parse(&mut self, text: &str) -> Result<Form> {
-        let mut parser =
-            Parser { forms: self, text, rest: text.trim_start(), level: Level::default(), outer: Vec::new() };
+    pub fn parse(&mut self, text: &str) -> Result<Sides> {
+        let (level, outer, labels, vertices) = Default::default();
+        let mut parser = Parser { forms: self, text, rest: text.trim_start(), level, outer, labels, vertices };
         while !parser.rest.is_empty() {
             parser.forms.step()?;
             parser.token()?;
             parser.rest = parser.rest.trim_start();
         }
-        match parser.level.sum {
-            Some(sum) if !parser.level.value_due && parser.outer.is_empty() => Ok(sum),
-            _ => Err(parser.expected()),
+        if parser.level.value_due || !parser.outer.is_empty() {
+            return Err(parser.expected());
         }
+        let whole = parser.finish_item()?.ok_or_else(|| parser.expected())?;
+        parser.value(whole)
     }
 }
 
@@ -79,18 +109,63 @@ impl<'a> Parser<'a, '_> {
             self.open(Opening::Tiny);
         } else if self.eat(&["Miny(", "miny("]) {
             self.open(Opening::Miny);
+        } else if after_value && self.level.onside.is_none() && self.eat(&["&"]) {
+            self.level.onside = self.level.sum.take().map(|onside| self.value(onside)).transpose()?;
+            self.level.value_due = true;
         } else if after_value {
             return Err(self.expected());
         } else if self.eat(&["("]) {
             self.open(Opening::Parenthesis);
         } else if self.eat(&["{"]) {
             self.open(Opening::Brace);
-        } else {
-            let value = self.number_up_star(signed_number)?;
-            let form = self.forms.closed(value);
-            self.term(form)?;
+        } else if !self.word()? {
+            let form = self.number_up_star(signed_number)?;
+            self.term(Target::Value(form.into()))?;
         }
         Ok(())
+    }
+
+    /// Reads a label, a use of one, `pass` or a name, if one comes next.
+    fn word(&mut self) -> Result<bool> {
+        let after = self.rest.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || c == '_');
+        let word = &self.rest[..self.rest.len() - after.len()];
+        if !word.starts_with(|c: char| c.is_ascii_alphabetic()) {
+            return Ok(false);
+        }
+        if let Some(labelled) = after.trim_start().strip_prefix(':') {
+            self.rest = labelled.trim_start();
+            if !self.eat(&["{"]) {
+                return Err(self.mistake("`{` after the label"));
+            }
+            self.open(Opening::Brace);
+            let vertex = self.vertices.len() as u32;
+            self.vertices.push(None);
+            self.level.label = Some((word, vertex, self.labels.insert(word, vertex)));
+            return Ok(true);
+        }
+        let item = if let Some(&vertex) = self.labels.get(word) {
+            Target::Vertex(vertex)
+        } else if word == "pass" && self.level.opening == Opening::Brace {
+            PASS
+        } else if let Some((_, meaning)) = NAMED.iter().find(|(name, _)| *name == word) {
+            Target::Value(self.forms.parse(meaning)?)
+        } else if word.trim_start_matches('v').chars().all(|c| c.is_ascii_digit()) {
+            return Ok(false);
+        } else {
+            return Err(self.mistake("a value").advise(format!(
+                "`{word:.40}` is no label of braces around it, as in a:{{0|{{a|0}}}}; the names are on, off, over, under, dud, \
+                 upon, tis and tisn, and within braces, pass"
+            )));
+        };
+        self.rest = after;
+        // As in `upon*`.
+        let star = matches!(item, Target::Value(_)).then(|| self.star()).transpose()?.filter(|&star| star > 0);
+        let item = match star.map(|star| self.forms.closed(NumberUpStar::default().with(0, star))) {
+            Some(star) => self.sum(item, Target::Value(star.into()))?,
+            None => item,
+        };
+        self.term(item)?;
+        Ok(true)
     }
 
     fn sign(&mut self, sign: Option<Sign>) {
@@ -103,7 +178,7 @@ impl<'a> Parser<'a, '_> {
     }
 
     /// A minus sign belongs to the number alone: `-1^` is up more than -1.
-    fn number_up_star(&mut self, signed: bool) -> Result<NumberUpStar> {
+    fn number_up_star(&mut self, signed: bool) -> Result<Form> {
         let start = self.rest;
         let mut value = NumberUpStar::default();
         if signed {
@@ -118,20 +193,45 @@ impl<'a> Parser<'a, '_> {
             }
             value.number = start[..start.len() - self.rest.len()].split_whitespace().collect::<String>().parse()?;
         }
+        let mut further = Form::ZERO;
         for (arrows, double, direction) in [(["^", "↑"], "⇑", 1), (["v", "↓"], "⇓", -1)] {
             let mut count = 2 * i128::from(self.eat(&[double]));
             while self.eat(&arrows) {
                 count += 1;
             }
-            if count > 0 {
+            if count == 1 && self.rest.starts_with(['[', '<']) {
+                let uptimal = self.uptimal()?;
+                further = if direction > 0 { uptimal } else { self.forms.negate(uptimal)? };
+                break;
+            } else if count > 0 {
                 value.ups = direction * if count == 1 { self.multiple()? } else { count };
                 break;
             }
         }
-        if self.eat(&["*", "∗"]) {
-            value.star = self.multiple()? as u128;
+        value.star = self.star()?;
+        if self.rest.len() == start.len() {
+            return Err(self.mistake("a value"));
         }
-        if self.rest.len() == start.len() { Err(self.mistake("a value")) } else { Ok(value) }
+        let closed = self.forms.closed(value);
+        self.forms.add(closed, further)
+    }
+
+    fn star(&mut self) -> Result<u128> {
+        Ok(if self.eat(&["*", "∗"]) { self.multiple()? as u128 } else { 0 })
+    }
+
+    /// `[n]` or `<n>`, after an arrow.
+    fn uptimal(&mut self) -> Result<Form> {
+        let is_sum = self.eat(&["["]) || !self.eat(&["<"]);
+        let (least, closing) = if is_sum { ('0', "]") } else { ('1', ">") };
+        if !self.rest.starts_with(|c| (least..='9').contains(&c)) {
+            return Err(self.mistake(&format!("a whole number from {least}")));
+        }
+        let n = self.multiple()?;
+        if !self.eat(&[closing]) {
+            return Err(self.mistake(&format!("`{closing}`")));
+        }
+        if is_sum { self.forms.ups_to(n) } else { self.forms.up_power(n) }
     }
 
     fn multiple(&mut self) -> Result<i128> {
@@ -141,18 +241,78 @@ impl<'a> Parser<'a, '_> {
         }
     }
 
-    fn term(&mut self, mut form: Form) -> Result<()> {
+    fn term(&mut self, mut item: Item) -> Result<()> {
         while let Some(sign) = self.level.signs.pop() {
-            form = if sign == Sign::Minus { self.forms.negate(form)? } else { self.switch(smallvec![form])? };
+            item = if sign == Sign::Minus { self.negative(item)? } else { self.switch(vec![item])? };
         }
-        self.level.sum = Some(self.forms.add(self.level.sum.unwrap_or(Form::ZERO), form)?);
+        self.level.sum = Some(match self.level.sum.take() {
+            Some(sum) => self.sum(sum, item)?,
+            None => item,
+        });
         self.level.value_due = false;
         Ok(())
     }
 
-    fn switch(&mut self, left: Options) -> Result<Form> {
-        let right = left.iter().map(|&option| self.forms.negate(option)).collect::<Result<_>>()?;
-        self.forms.canonical([left, right])
+    fn sum(&mut self, a: Item, b: Item) -> Result<Item> {
+        let (a, b) = (self.value(a)?, self.value(b)?);
+        self.forms.add_sides(&a, &b).map(Target::Value)
+    }
+
+    fn negative(&mut self, item: Item) -> Result<Item> {
+        let value = self.value(item)?;
+        self.forms.negate_sides(&value).map(Target::Value)
+    }
+
+    fn switch(&mut self, left: Options) -> Result<Item> {
+        let right = left.iter().map(|option| self.negative(option.clone())).collect::<Result<_>>()?;
+        self.braces([left, right], None)
+    }
+
+    /// The game with these options, at the vertex that was kept for its label if it has one.
+    fn braces(&mut self, mut options: [Options; 2], labelled: Option<u32>) -> Result<Item> {
+        let value = |item: &Item| if let Target::Value(value) = item { Some(value.clone()) } else { None };
+        if let ([Some(left), Some(right)], None) =
+            (options.each_ref().map(|side| side.iter().map(value).collect()), labelled)
+        {
+            return self.forms.braces([left, right]).map(Target::Value);
+        }
+        let vertex = labelled.unwrap_or_else(|| {
+            self.vertices.push(None);
+            self.vertices.len() as u32 - 1
+        });
+        options.iter_mut().flatten().filter(|item| **item == PASS).for_each(|pass| *pass = Target::Vertex(vertex));
+        self.vertices[vertex as usize] = Some(options);
+        Ok(Target::Vertex(vertex))
+    }
+
+    /// Fails if the item leads to braces that are still open.
+    fn value(&mut self, item: Item) -> Result<Sides> {
+        let mut reached = match item {
+            Target::Value(value) => return Ok(value),
+            Target::Vertex(vertex) => IndexSet::from([vertex]),
+        };
+        let mut graph = Vec::new();
+        while let Some(&vertex) = reached.get_index(graph.len()) {
+            let Some(Some(mut options)) = self.vertices.get(vertex as usize).cloned() else {
+                return Err(Error::input("this is not a game value: a game is defined by arithmetic on itself")
+                    .advise("`pass` and a label may be options, but not parts of a sum, a negative or `&`"));
+            };
+            for item in options.iter_mut().flatten() {
+                if let Target::Vertex(to) = item {
+                    *to = reached.insert_full(*to).0 as u32;
+                }
+            }
+            graph.push(options);
+        }
+        Ok(self.forms.sides_of_graph(&graph)?.swap_remove(0))
+    }
+
+    /// Takes the sum that was read last, with its onside if one stood before it.
+    fn finish_item(&mut self) -> Result<Option<Item>> {
+        let item = self.level.sum.take();
+        let (Some(onside), Some(offside)) = (self.level.onside.take(), item.clone()) else { return Ok(item) };
+        let offside = self.value(offside)?;
+        Ok(Some(Target::Value(self.forms.join_sides(&onside, &offside)?)))
     }
 
     fn punctuation(&mut self) -> Result<()> {
@@ -171,7 +331,8 @@ impl<'a> Parser<'a, '_> {
         if !fits || self.level.value_due {
             return Err(self.expected());
         }
-        self.level.list.extend(self.level.sum.take());
+        let item = self.finish_item()?;
+        self.level.list.extend(item);
         if mark == b'|' {
             return self.bars();
         }
@@ -181,21 +342,24 @@ impl<'a> Parser<'a, '_> {
             return Ok(());
         }
         let is_list = in_switch && self.level.waiting.is_empty();
-        let inside = self.gather(usize::MAX)?;
-        self.level = self.outer.pop().unwrap_or_default();
-        let form = match opening {
+        let mut inside = self.gather(usize::MAX)?;
+        let closed = std::mem::replace(&mut self.level, self.outer.pop().unwrap_or_default());
+        if let Some((label, _, Some(outer))) = closed.label {
+            self.labels.insert(label, outer);
+        }
+        let item = match opening {
             _ if is_list => {
                 self.level.signs.pop();
                 self.switch(inside)?
             }
             Opening::Tiny | Opening::Miny => {
-                let threat = self.forms.canonical([inside, smallvec![Form::ZERO]])?;
-                let miny = self.forms.canonical([smallvec![threat], smallvec![Form::ZERO]])?;
-                if opening == Opening::Miny { miny } else { self.forms.negate(miny)? }
+                let of = self.value(inside.swap_remove(0))?;
+                let tiny = Target::Value(self.forms.tiny(&of)?);
+                if opening == Opening::Tiny { tiny } else { self.negative(tiny)? }
             }
-            _ => inside[0],
+            _ => inside.swap_remove(0),
         };
-        self.term(form)
+        self.term(item)
     }
 
     fn bars(&mut self) -> Result<()> {
@@ -214,7 +378,9 @@ impl<'a> Parser<'a, '_> {
     fn gather(&mut self, bars: usize) -> Result<Options> {
         let mut options = take(&mut self.level.list);
         while let Some((left, _)) = self.level.waiting.pop_if(|(_, earlier)| *earlier < bars) {
-            options = smallvec![self.forms.canonical([left, options])?];
+            let is_whole = bars == usize::MAX && self.level.waiting.is_empty();
+            let labelled = self.level.label.filter(|_| is_whole).map(|(_, vertex, _)| vertex);
+            options = vec![self.braces([left, options], labelled)?];
         }
         Ok(options)
     }

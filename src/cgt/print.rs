@@ -75,12 +75,8 @@ impl Forms<'_> {
         Ok(text)
     }
 
-    /// Simplest first, in an order that depends on the values alone.
     fn list(&self, mut options: Options, pieces: &mut Vec<Piece>) {
-        options.sort_by_key(|&option| {
-            let node = self.node(option);
-            (node.closed.is_none(), node.height, &node.closed, &node.stops, node.fingerprint)
-        });
+        self.sort(&mut options);
         for (place, option) in options.into_iter().enumerate() {
             pieces.extend([Piece::Text(if place > 0 { "," } else { "" }), Piece::Whole(option)]);
         }

@@ -32,6 +32,13 @@ pub(super) enum Floor {
 
 impl Forms<'_> {
     pub(super) fn thermograph(&mut self, form: Form, floor: Floor) -> Result<Thermograph> {
+        let [left, right] = self.walls(form, floor)?.remove(&form).unwrap_or_default();
+        let (temperature, mean) = left.last().cloned().unwrap_or_default();
+        Ok(Thermograph { left, right, temperature, mean })
+    }
+
+    /// Those of the game and of its subpositions, down to the closed values.
+    pub(super) fn walls(&mut self, form: Form, floor: Floor) -> Result<FxHashMap<Form, [Wall; 2]>> {
         let mut known = FxHashMap::<Form, [Wall; 2]>::default();
         let mut pending = vec![form];
         while let Some(&form) = pending.last() {
@@ -58,9 +65,7 @@ impl Forms<'_> {
                 }
             }
         }
-        let [left, right] = known.remove(&form).unwrap_or_default();
-        let (temperature, mean) = left.last().cloned().unwrap_or_default();
-        Ok(Thermograph { left, right, temperature, mean })
+        Ok(known)
     }
 
     /// Beside a number, every nimber has the thermograph of star, and whatever is positive has that of up.

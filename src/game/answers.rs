@@ -4,7 +4,7 @@ use num_bigint::BigUint;
 
 use super::loaded::Game;
 use super::plan::{Allowance, Answer, Asked, Question, Tried};
-use crate::cgt::{Dyadic, Form, Grundy};
+use crate::cgt::{Dyadic, Grundy, Sides};
 use crate::error::Result;
 use crate::ground::Position;
 use crate::solve::{Depths, Outcome, SolutionCount, Verdict};
@@ -31,7 +31,7 @@ macro_rules! answerable {
 }
 
 answerable!(Outcome: Outcome, Verdict: Verdict, Dyadic: Margin, SolutionCount: Solutions);
-answerable!(Grundy: Grundy, Form: Value, BigUint: Positions);
+answerable!(Grundy: Grundy, Sides: Value, BigUint: Positions);
 
 impl Game {
     /// The answer at a position that follows `root`, unless the allowance runs out or no method can give it.

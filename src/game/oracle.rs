@@ -121,6 +121,11 @@ impl Oracle for Standpoint {
             },
             Query::Grundy => values::grundy(game, at)?.into(),
             Query::Value => values::value(game, at)?.into(),
+            Query::MisereOutcome => {
+                Value::Symbol(if values::genus(game, at, query)?.misere_grundy() == 0 { Name::LOST } else { Name::WON })
+            }
+            Query::MisereGrundy => values::genus(game, at, query)?.misere_grundy().into(),
+            Query::Genus => values::genus(game, at, query)?.to_string().into(),
             Query::Positions => self.answer::<BigUint>(at)?.into(),
             Query::Moves => match game.saved_now(&Origin::Whole)? {
                 Some(listing) => listing.counts().moves.into(),

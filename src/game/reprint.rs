@@ -24,6 +24,6 @@ fn reads_back(value: &Value) -> bool {
     match value {
         Value::Number(_) | Value::Bool(_) | Value::Text(_) | Value::Symbol(_) | Value::Site(_) => true,
         Value::List(items) => items.iter().all(reads_back),
-        Value::Edge(_) | Value::Graph(_) | Value::Form(_) | Value::Grundy(_) => false,
+        Value::Edge(_) | Value::Graph(_) | Value::Form(_) | Value::Loopy(_) | Value::Grundy(_) => false,
     }
 }

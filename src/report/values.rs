@@ -6,7 +6,7 @@ use super::json::number;
 use super::style::{STRONG, paint};
 use super::table::Table;
 use super::words::{counted, grouped};
-use crate::cgt::Form;
+use crate::cgt::{Form, LEFT, RIGHT, Sides};
 use crate::error::Result;
 use crate::game::Game;
 use crate::game::values::{Breakdown, GameValue, breakdown};
@@ -21,7 +21,7 @@ pub(crate) fn text(game: &Game, at: &Position) -> Result<String> {
     let shown = paint(STRONG, written(&value));
     let mut text = match value {
         GameValue::Grundy(_) => format!("The Grundy value is {shown}.\n"),
-        GameValue::Form(form) => format!("The value is {shown}{}.\n", heat(game, form)?),
+        GameValue::Partizan(value) => format!("The value is {shown}{}.\n", remark(game, &value)?),
     };
     if components.len() > 1 {
         let mut table = Table::default();
@@ -41,13 +41,20 @@ pub(crate) fn json(game: &Game, at: &Position) -> Result<Map<String, Json>> {
     let Some(Breakdown { value, components }) = breakdown(game, at)? else { return Ok(Map::new()) };
     let entry = |value: &GameValue| match value {
         GameValue::Grundy(grundy) => ("grundy".to_owned(), number(grundy)),
-        GameValue::Form(form) => ("value".to_owned(), form.to_text().ok().into()),
+        GameValue::Partizan(form) => ("value".to_owned(), form.to_text().ok().into()),
     };
     let mut json = Map::from_iter([entry(&value)]);
-    if let GameValue::Form(form) = value {
-        json.insert("temperature".into(), number(form.temperature(game.budget())?));
-        json.insert("mean".into(), number(form.mean(game.budget())?));
-        json.insert("stops".into(), json!(form.stops().map(number)));
+    if let GameValue::Partizan(value) = value {
+        if let Some(form) = value.to_form() {
+            json.insert("temperature".into(), number(form.temperature(game.budget())?));
+            json.insert("mean".into(), number(form.mean(game.budget())?));
+            json.insert("stops".into(), json!(form.stops().map(number)));
+            json.extend(atomic_weight(game, form)?.map(|weight| ("atomic_weight".to_owned(), number(weight))));
+        } else {
+            json.insert("stopper".into(), value.is_stopper().into());
+            json.insert("onside".into(), value.side(LEFT).to_text().ok().into());
+            json.insert("offside".into(), value.side(RIGHT).to_text().ok().into());
+        }
     }
     let component = |(slots, value): &(Vec<SlotId>, GameValue)| {
         let names = slots.iter().map(|slot| game.rules().slot_name(slot.index())).collect();
@@ -61,15 +68,28 @@ pub(crate) fn json(game: &Game, at: &Position) -> Result<Map<String, Json>> {
 fn written(value: &GameValue) -> String {
     match value {
         GameValue::Grundy(grundy) => grundy.to_string(),
-        GameValue::Form(form) => form.to_text().unwrap_or_else(|_| "too long to write out".into()),
+        GameValue::Partizan(value) => value.to_text().unwrap_or_else(|_| "too long to write out".into()),
     }
 }
 
-/// Nothing unless the game is hot.
-fn heat(game: &Game, form: Form) -> Result<String> {
+/// `None` unless the game is all small.
+fn atomic_weight(game: &Game, form: Form) -> Result<Option<String>> {
+    Ok(form.atomic_weight(game.budget())?.and_then(|weight| weight.to_text().ok()))
+}
+
+/// What the theory says of a loopy, an all-small or a hot game, as a clause.
+fn remark(game: &Game, value: &Sides) -> Result<String> {
+    let Some(form) = value.to_form() else {
+        if value.is_stopper() {
+            return Ok(", a stopper: it has loops, but ends if the players take turns".into());
+        }
+        let [on, off] = [LEFT, RIGHT].map(|side| written(&GameValue::Partizan(value.side(side))));
+        return Ok(format!(", with onside {on} and offside {off}"));
+    };
     let [left, right] = form.stops();
     if left == right {
-        return Ok(String::new());
+        let weight = if form.is_nimber() { None } else { atomic_weight(game, form)? };
+        return Ok(weight.map_or_else(String::new, |weight| format!(", all small, with atomic weight {weight}")));
     }
     let temperature = form.temperature(game.budget())?;
     let mean = form.mean(game.budget())?;

@@ -7,7 +7,7 @@ use indexmap::{Equivalent, IndexSet};
 use rustc_hash::FxBuildHasher;
 
 use super::Rules;
-use super::builtin::as_form;
+use super::builtin::as_sides;
 use super::name::Name;
 use super::value::Value;
 use crate::error::{Error, Result};
@@ -52,7 +52,7 @@ pub(crate) fn distinct<'v>(values: impl IntoIterator<Item = &'v Value>) -> Index
 
 /// Lists of one length are compared up to their first difference.
 pub(super) fn equal(a: &Value, b: &Value) -> Result<bool> {
-    use Value::{Form, Graph, Grundy, List, Number, Symbol, Text};
+    use Value::{Form, Graph, Grundy, List, Loopy, Number, Symbol, Text};
     match (a, b) {
         (Symbol(a), Symbol(b)) | (Value::Site(a), Value::Site(b)) => Ok(a == b),
         (List(a), List(b)) => {
@@ -73,6 +73,7 @@ pub(super) fn equal(a: &Value, b: &Value) -> Result<bool> {
         (Symbol(_), _) | (_, Symbol(_)) | (Number(_), Form(_) | Grundy(_)) | (Form(_) | Grundy(_), Number(_)) => {
             Ok(false)
         }
+        (Loopy(_), Number(_) | Form(_)) | (Number(_) | Form(_), Loopy(_)) => Ok(false),
         _ => Err(mismatch(a, b)),
     }
 }
@@ -106,14 +107,16 @@ fn mismatch(a: &Value, b: &Value) -> Error {
 impl Rules {
     /// `None` for game values that are confused with each other.
     pub(super) fn order(&self, a: &Value, b: &Value) -> Result<Option<Ordering>> {
-        use Value::{Bool, Edge, Form, List, Number, Site, Symbol, Text};
+        use Value::{Bool, Edge, Form, List, Loopy, Number, Site, Symbol, Text};
         Ok(Some(match (a, b) {
             (Number(a), Number(b)) => a.cmp(b),
             (Bool(a), Bool(b)) => a.cmp(b),
             (Text(a), Text(b)) => a.cmp(b),
             (&Site(a), &Site(b)) => self.the_board()?.vertex(a)?.cmp(&self.the_board()?.vertex(b)?),
             (Edge(a), Edge(b)) => self.the_board()?.edge_id(a)?.cmp(&self.the_board()?.edge_id(b)?),
-            (Form(_) | Number(_), Form(_) | Number(_)) => return as_form(a)?.compare(as_form(b)?, self.budget()),
+            (Form(_) | Loopy(_) | Number(_), Form(_) | Loopy(_) | Number(_)) => {
+                return as_sides(a)?.compare(&as_sides(b)?, self.budget());
+            }
             (List(a), List(b)) => {
                 for (a, b) in a.iter().zip(b.iter()) {
                     match self.order(a, b)? {

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use super::name::Name;
-use crate::cgt::{Dyadic, Form, Grundy};
+use crate::cgt::{Dyadic, Form, Grundy, Sides};
 use crate::error::Result;
 use crate::graph::Graph;
 
@@ -26,6 +26,8 @@ pub(crate) enum Value {
     List(List),
     /// Never a number: `From` makes those a `Number`.
     Form(Form),
+    /// Never loop-free: `From` makes those a `Form` or a `Number`.
+    Loopy(Arc<Sides>),
     /// Never finite: `From` makes those a `Number`.
     Grundy(Arc<Grundy>),
 }
@@ -74,7 +76,7 @@ impl Value {
             Self::Edge(_) => "an edge",
             Self::Graph(_) => "a graph",
             Self::List(_) => "a list",
-            Self::Form(_) => "a game value",
+            Self::Form(_) | Self::Loopy(_) => "a game value",
             Self::Grundy(_) => "an infinite Grundy value",
         }
     }
@@ -112,6 +114,7 @@ impl Value {
                 match value {
                     Self::List(items) => pending.push(items),
                     Self::Form(form) if checked.insert(*form) => drop(form.to_text()?),
+                    Self::Loopy(sides) => drop(sides.to_text()?),
                     _ => {}
                 }
             }
@@ -165,6 +168,7 @@ impl fmt::Display for Value {
                 f.write_char(']')
             }
             Self::Form(form) => write!(f, "{form}"),
+            Self::Loopy(sides) => write!(f, "{sides}"),
             Self::Grundy(grundy) => write!(f, "{grundy}"),
         }
     }

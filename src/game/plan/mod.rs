@@ -19,7 +19,7 @@ pub(super) use self::search::Searcher;
 pub(super) use self::tables::Parts;
 pub(super) use self::turns::Ledger;
 use super::Game;
-use crate::cgt::{Dyadic, Form, Grundy};
+use crate::cgt::{Dyadic, Grundy, Sides};
 use crate::error::{Error, Result};
 use crate::ground::Position;
 use crate::rules::Move;
@@ -172,7 +172,7 @@ pub(super) enum Answer {
     Margin(Dyadic),
     Solutions(SolutionCount),
     Grundy(Grundy),
-    Value(Form),
+    Value(Sides),
     Positions(BigUint),
 }
 
@@ -218,6 +218,16 @@ impl Game {
     pub fn require_listing(&self, what: &str) -> Result<()> {
         match self.context().method {
             Some(forced) if !self.allows_listing() => Err(refusal(forced, what, "only `list` does that")),
+            _ => Ok(()),
+        }
+    }
+
+    /// Fails if `--method` rules out sums, which are the only way to answer the query.
+    pub(super) fn require_sums(&self, query: &str) -> Result<()> {
+        match self.context().method {
+            Some(forced) if !self.allows(&sums::Sums) => {
+                Err(refusal(forced, &format!("give `{query}`"), "only `sums` does that"))
+            }
             _ => Ok(()),
         }
     }

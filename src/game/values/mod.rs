@@ -8,11 +8,11 @@ use std::sync::{Arc, Mutex};
 
 use super::{Game, Region, Tried};
 use crate::backend::Stop;
-use crate::cgt::{Form, Grundy};
+use crate::cgt::{Genus, Grundy, Sides};
 use crate::error::{Error, ErrorKind, Result};
 use crate::ground::{Play, Position, Referee, SlotId};
 use crate::lock::locked;
-use crate::rules::Rules;
+use crate::rules::{Query, Rules};
 use crate::solve::loopy_grundy::GrundyValues;
 use crate::solve::sums::{Halt, Invariants, Part, Quota, Splitting, Sums};
 use crate::space::PositionGraph;
@@ -39,13 +39,13 @@ pub(crate) struct Values {
 #[derive(Clone, Debug)]
 pub(crate) enum GameValue {
     Grundy(Grundy),
-    Form(Form),
+    Partizan(Sides),
 }
 
 /// The value of a position, and of the components that it is the sum of.
 pub(crate) struct Breakdown {
     pub value: GameValue,
-    /// Each with the slots that are in play in it. Empty where play can loop.
+    /// Each with the slots that are in play in it. Empty where an impartial game has loops.
     pub components: Vec<(Vec<SlotId>, GameValue)>,
 }
 
@@ -58,44 +58,73 @@ pub(crate) fn grundy(game: &Game, at: &Position) -> Result<Grundy> {
     game.answer(at, at)
 }
 
-pub(crate) fn value(game: &Game, at: &Position) -> Result<Form> {
+pub(crate) fn value(game: &Game, at: &Position) -> Result<Sides> {
     require_normal_play(game, "value")?;
     game.answer(at, at)
 }
 
 /// With each position as one component.
-pub(super) fn listed_value(game: &Game, at: &Position) -> Result<Form> {
+pub(super) fn listed_value(game: &Game, at: &Position) -> Result<Sides> {
     let mut kept = locked(&game.values().unsplit);
     let sums = match &mut *kept {
         Some(sums) => sums,
         none => none.insert(plain_sums(game, Invariants::Ignored)?),
     };
-    let form = sums.parts(&at.slots).map_err(Halt::Error).and_then(|parts| sums.form(&parts));
-    form.map_err(|halt| valueless(game, at, Some(halt)))
+    let form = sums.parts(&at.slots).map_err(Halt::Error).and_then(|parts| sums.value(&parts));
+    form.map_err(|halt| valueless(game, at, "value", Some(halt)))
 }
 
-pub(super) fn summed_value(game: &Game, at: &Position) -> Result<Form> {
-    let form = |sums: &mut Sums| {
+pub(super) fn summed_value(game: &Game, at: &Position) -> Result<Sides> {
+    summed(game, at, "value", Invariants::Ignored, |sums| {
         let parts = sums.parts(&at.slots)?;
-        sums.form(&parts)
-    };
-    let halt = match with_sums(game, Invariants::Ignored, form) {
-        Ok(form) => return Ok(form),
-        Err(Halt::Fault(None)) => form(&mut plain_sums(game, Invariants::Ignored)?).err(),
+        sums.value(&parts)
+    })
+}
+
+/// It answers every question about misère play.
+pub(crate) fn genus(game: &Game, at: &Position, query: Query) -> Result<Genus> {
+    let name = query.name();
+    if game.play() != Play::Impartial {
+        return Err(Error::input(format!("`{name}` needs an impartial game (`players impartial`)"))
+            .advise("in any two-player game, `win when stuck` makes the last to move lose; then ask `outcome`"));
+    }
+    if let Some((cause, span)) = game.rules().abnormal_play() {
+        return Err(Error::input(format!(
+            "`{name}` needs a game that ends only when there is no move, and this one has {cause}"
+        ))
+        .advise(format!(
+            "see line {} of {}; `{name}` itself makes the last to move lose",
+            span.line(),
+            span.source.name
+        )));
+    }
+    game.require_sums(name)?;
+    summed(game, at, name, Invariants::Checked, |sums| sums.genus(&at.slots))
+}
+
+/// For a question that only sums can answer.
+fn summed<T>(
+    game: &Game,
+    at: &Position,
+    query: &str,
+    invariants: Invariants,
+    ask: impl Fn(&mut Sums) -> Result<T, Halt>,
+) -> Result<T> {
+    let halt = match with_sums(game, invariants, &ask) {
+        Ok(answer) => return Ok(answer),
+        Err(Halt::Fault(None)) => ask(&mut plain_sums(game, invariants)?).err(),
         Err(halt) => Some(halt),
     };
-    Err(valueless(game, at, halt))
+    Err(valueless(game, at, query, halt))
 }
 
-fn valueless(game: &Game, at: &Position, halt: Option<Halt>) -> Error {
+fn valueless(game: &Game, at: &Position, query: &str, halt: Option<Halt>) -> Error {
     match halt {
         Some(Halt::Error(error)) => error,
-        Some(Halt::Loop) if game.play() == Play::Impartial => {
-            Error::input("`value` needs a game without loops, and play here can go on for ever")
-                .advise("ask `grundy`, which allows loops")
+        Some(Halt::Loop) => {
+            Error::input(format!("`{query}` needs a game without loops, and play here can go on for ever"))
+                .advise("`outcome` and `grundy` allow loops")
         }
-        Some(Halt::Loop) => Error::input("`value` needs a game without loops, and play here can go on for ever")
-            .advise("for a value, either player may move twice running; `outcome` allows loops"),
         Some(Halt::Fault(Some(position))) => explain_fault(game, at, position),
         Some(Halt::Fault(None) | Halt::Spent) | None => game.explain(Stop::Fault(at.clone())),
     }
@@ -141,7 +170,7 @@ pub(crate) fn breakdown(game: &Game, at: &Position) -> Result<Option<Breakdown>>
     let solve = |sums: &mut Sums, parts: &[Part]| {
         let mut value = |parts: &[Part]| match game.play() {
             Play::Impartial => sums.nimber(parts).map(|nimber| GameValue::Grundy(nimber.into())),
-            _ => sums.form(parts).map(GameValue::Form),
+            _ => sums.value(parts).map(GameValue::Partizan),
         };
         let component = |part: &Part| Ok((part.slots.clone(), value(std::slice::from_ref(part))?));
         let components = parts.iter().map(component).collect::<Result<_, Halt>>()?;

@@ -39,13 +39,13 @@ fn agrees_with_the_plain_way(text: &str, random: &mut Rng) {
     let mut at = game.start().clone();
     for _ in 0..3 {
         let parts = plain.parts(&at.slots).unwrap();
-        let expected = plain.form(&parts).ok();
+        let expected = plain.value(&parts).ok();
         let place = game.notation(&at);
         assert_eq!(value(&game, &at).ok(), expected, "at {place} in\n{text}");
         if game.play() == Play::Impartial {
             assert_eq!(grundy(&game, &at).ok(), grundy(&listed, &at).ok(), "at {place} in\n{text}");
         }
-        if let (Some(form), Ok(outcome)) = (expected, listed.outcome(&at)) {
+        if let (Some(form), Ok(outcome)) = (expected.and_then(|value| value.to_form()), listed.outcome(&at)) {
             let wins = form.outcome_class(game.budget()).unwrap().wins_first(at.mover);
             assert_eq!(wins, outcome == Outcome::Won, "at {place} in\n{text}");
         }

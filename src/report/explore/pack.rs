@@ -174,7 +174,7 @@ fn notes(table: &Tablebase, positions: &[Position]) -> Result<(IndexSet<Json>, V
         } else if let Some(grundy) = table.grundy(position)? {
             note.insert("value".into(), format!("Grundy value {grundy}").into());
         } else if has_forms {
-            match values::value(game, position).and_then(crate::cgt::Form::to_text) {
+            match values::value(game, position).and_then(|value| value.to_text()) {
                 Ok(text) if text.len() <= LONGEST_FORM => {
                     drop(note.insert("value".into(), format!("value {text}").into()));
                 }

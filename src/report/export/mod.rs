@@ -7,7 +7,7 @@ use std::path::Path;
 use super::destination::Destination;
 use super::picture::{self, Marks, OutcomeLook};
 use crate::budget::Budget;
-use crate::cgt::Form;
+use crate::cgt::{Form, Sides};
 use crate::error::{Error, Result};
 use crate::game::Game;
 use crate::graph::files::{self, Format, Styling};
@@ -66,9 +66,10 @@ pub(crate) fn expression(game: &Game, text: &str, at: &Position, file: Destinati
         (Value::Graph(graph), None) => {
             return file.write(picture::graphs_svg(&title, &[(&graph, Marks::default())])?);
         }
-        (Value::Form(form), None) => form,
-        (Value::Number(number), None) => Form::number(&number),
-        (value @ (Value::Form(_) | Value::Number(_)), _) => {
+        (Value::Form(form), None) => form.into(),
+        (Value::Loopy(sides), None) => Sides::clone(&sides),
+        (Value::Number(number), None) => Form::number(&number).into(),
+        (value @ (Value::Form(_) | Value::Loopy(_) | Value::Number(_)), _) => {
             return Err(wrong_format(value.kind(), path).advise(FORMATS));
         }
         (value, _) => {

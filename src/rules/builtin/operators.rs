@@ -1,7 +1,7 @@
 //! Arithmetic, ranges and indexing.
 
 use super::arguments::expected;
-use super::values::as_form;
+use super::values::as_sides;
 use crate::budget::Budget;
 use crate::cgt::Dyadic;
 use crate::error::{Error, Result};
@@ -11,7 +11,7 @@ use crate::rules::limits::{check_length, checked_list};
 use crate::rules::value::Value;
 
 pub(in crate::rules) fn operate(operator: Operator, a: &Value, b: &Value, budget: &Budget) -> Result<Value> {
-    use Value::{Form, Graph, List, Number, Text};
+    use Value::{Form, Graph, List, Loopy, Number, Text};
     match (operator, a, b) {
         (_, Number(a), Number(b)) => Ok(Number(match operator {
             Operator::Add => a + b,
@@ -31,9 +31,17 @@ pub(in crate::rules) fn operate(operator: Operator, a: &Value, b: &Value, budget
             Ok(format!("{a}{b}").into())
         }
         (Operator::Add, Graph(a), Graph(b)) => Ok(overlay(a, b)?.into()),
-        (Operator::Add, Form(_) | Number(_), Form(_) | Number(_)) => Ok(as_form(a)?.add(as_form(b)?, budget)?.into()),
-        (Operator::Subtract, Form(_) | Number(_), Form(_) | Number(_)) => {
-            Ok(as_form(a)?.subtract(as_form(b)?, budget)?.into())
+        (Operator::Add, Form(_) | Loopy(_) | Number(_), Form(_) | Loopy(_) | Number(_)) => {
+            Ok(as_sides(a)?.add(&as_sides(b)?, budget)?.into())
+        }
+        (Operator::Subtract, Form(_) | Loopy(_) | Number(_), Form(_) | Loopy(_) | Number(_)) => {
+            Ok(as_sides(a)?.add(&as_sides(b)?.negate(budget)?, budget)?.into())
+        }
+        (Operator::Multiply, Number(times), game @ (Form(_) | Loopy(_)))
+        | (Operator::Multiply, game @ (Form(_) | Loopy(_)), Number(times))
+            if times.is_integer() =>
+        {
+            Ok(as_sides(game)?.multiple(&times.numerator(), budget)?.into())
         }
         _ => Err(unsuited(operator, a, b)),
     }
@@ -59,6 +67,11 @@ fn unsuited(operator: Operator, a: &Value, b: &Value) -> Error {
             error.advise("to add one item to a list, put it in brackets: `xs + [x]`")
         }
         (Value::Bool(_), _) | (_, Value::Bool(_)) => error.advise("`count([...])` counts the booleans that are true"),
+        (Value::Form(_) | Value::Loopy(_), _) | (_, Value::Form(_) | Value::Loopy(_))
+            if operator == Operator::Multiply =>
+        {
+            error.advise("a game value can be multiplied by a whole number; `norton(v, unit)` is a product of two")
+        }
         (Value::Grundy(_), _) | (_, Value::Grundy(_)) => error.advise("`nim_sum([...])` adds Grundy values"),
         _ => error,
     }
@@ -67,7 +80,7 @@ fn unsuited(operator: Operator, a: &Value, b: &Value) -> Error {
 pub(in crate::rules) fn negate(value: &Value, budget: &Budget) -> Result<Value> {
     match value {
         Value::Number(number) => Ok(Value::Number(-number)),
-        Value::Form(form) => Ok(form.negate(budget)?.into()),
+        Value::Form(_) | Value::Loopy(_) => Ok(as_sides(value)?.negate(budget)?.into()),
         _ => Err(expected("`-` needs a number or a game value", value)),
     }
 }

@@ -55,9 +55,22 @@ queries! {
             ),
         Value("value")
             .means(
-                "The canonical form of a game under normal play, without loops. The first player is Left. Either player may move twice running, so invariants are not checked.",
+                "The canonical form of a game under normal play; [with loops](values.md#loops), its simplest form or its sides. The first player is Left. Either player may move twice running, so invariants are not checked.",
                 "torere eval domineering --set columns=3 --set rows=2 value",
                 "{2|-1/2}",
+            ),
+        MisereOutcome("misere_outcome")
+            .means(
+                "In an impartial game without loops or end rules, if the last to move loses: `won` or `lost`, and the Grundy value, which is 1 where there is no move.",
+                "torere eval kayles --set pins=9 misere_outcome misere_grundy",
+                "lost\n0",
+            ),
+        MisereGrundy("misere_grundy").like_above(),
+        Genus("genus")
+            .means(
+                "The Grundy value, then the misère ones with 0, 1, 2, ... heaps of two added, up to the two that alternate for ever.",
+                "torere eval kayles --set pins=5 genus",
+                r#""4^146""#,
             ),
         Solvable("solvable")
             .needs(Needs::Puzzle)

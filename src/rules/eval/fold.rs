@@ -146,7 +146,7 @@ impl Evaluator<'_> {
 
     fn summand(&mut self, item: &Val) -> Result<Val> {
         match item {
-            Val::Number(_) | Val::Known(Value::Number(_) | Value::Form(_)) => Ok(item.clone()),
+            Val::Number(_) | Val::Known(Value::Number(_) | Value::Form(_) | Value::Loopy(_)) => Ok(item.clone()),
             Val::Cases(_) | Val::Coded(..) => self.distribute(item, Self::summand),
             Val::Known(Value::Bool(_)) => {
                 Err(expected("`sum` needs numbers", &item.sample()).advise("`count` counts the booleans that are true"))

@@ -6,6 +6,8 @@
 mod envelope;
 mod forms;
 mod general;
+mod loopy;
+mod misere;
 mod nimbers;
 mod placement;
 mod plain;
@@ -19,6 +21,8 @@ use std::sync::Arc;
 
 use self::forms::FormSearch;
 use self::general::General;
+use self::loopy::LoopySearch;
+use self::misere::MisereSearch;
 use self::nimbers::NimberSearch;
 use self::plain::Plain;
 pub(crate) use self::rules::Invariants;
@@ -26,7 +30,7 @@ use self::rules::SumRules;
 pub(crate) use self::splitter::{Halt, Part, Quota, Splitting};
 use self::splitter::{Means, Splitter};
 use crate::budget::Budget;
-use crate::cgt::Form;
+use crate::cgt::{Form, Genus, Sides};
 use crate::error::Result;
 use crate::ground::{Code, Ground, Play, Referee};
 
@@ -36,6 +40,8 @@ pub(crate) struct Sums {
     impartial: bool,
     nimbers: NimberSearch,
     forms: FormSearch,
+    loopy: LoopySearch,
+    misere: MisereSearch,
     budget: Budget,
     quota: Option<Quota>,
 }
@@ -59,8 +65,18 @@ impl Sums {
     }
 
     fn over(splitter: Box<dyn Splitter>, play: Play, budget: &Budget) -> Self {
-        let (nimbers, forms) = Default::default();
-        Self { splitter, impartial: play == Play::Impartial, nimbers, forms, budget: budget.clone(), quota: None }
+        let (nimbers, forms, loopy) = Default::default();
+        let misere = MisereSearch::new(budget);
+        Self {
+            splitter,
+            impartial: play == Play::Impartial,
+            nimbers,
+            forms,
+            loopy,
+            misere,
+            budget: budget.clone(),
+            quota: None,
+        }
     }
 
     /// The components of a position that can still be played in.
@@ -89,6 +105,24 @@ impl Sums {
         }
         let mut means = Means { splitter: &mut *self.splitter, budget: &self.budget, quota: self.quota };
         parts.iter().try_fold(Form::ZERO, |sum, part| Ok(sum.add(self.forms.form(&mut means, part.id)?, &self.budget)?))
+    }
+
+    /// The value of a sum of parts, with loops or without.
+    pub fn value(&mut self, parts: &[Part]) -> Result<Sides, Halt> {
+        match self.form(parts) {
+            Err(Halt::Loop) => {}
+            form => return form.map(Sides::from),
+        }
+        let mut means = Means { splitter: &mut *self.splitter, budget: &self.budget, quota: self.quota };
+        let add = |sum: Sides, part: &Part| Ok(sum.add(&self.loopy.sides(&mut means, part.id)?, &self.budget)?);
+        parts.iter().try_fold(Form::ZERO.into(), add)
+    }
+
+    /// Of a position of an impartial game.
+    pub fn genus(&mut self, slots: &[Code]) -> Result<Genus, Halt> {
+        let summands: Vec<_> = self.parts(slots)?.iter().map(|part| part.id).collect();
+        let mut means = Means { splitter: &mut *self.splitter, budget: &self.budget, quota: self.quota };
+        self.misere.genus(&mut means, &summands)
     }
 
     /// Whether the player to move wins a sum of parts.

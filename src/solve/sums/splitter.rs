@@ -114,15 +114,17 @@ impl Means<'_> {
     }
 
     pub fn options(&mut self, id: ComponentId, may_defer: bool) -> Result<Options, Halt> {
+        self.check()?;
+        self.splitter.options(id, may_defer)
+    }
+
+    pub fn check(&self) -> Result<(), Halt> {
         self.budget.check()?;
         let is_spent = |quota| match quota {
             Quota::Steps(last) => self.effort() > last,
             Quota::Until(deadline) => Instant::now() > deadline,
         };
-        if self.quota.is_some_and(is_spent) {
-            return Err(Halt::Spent);
-        }
-        self.splitter.options(id, may_defer)
+        if self.quota.is_some_and(is_spent) { Err(Halt::Spent) } else { Ok(()) }
     }
 
     /// Lengthens a table to have an entry for each component.

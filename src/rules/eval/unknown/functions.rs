@@ -74,7 +74,8 @@ impl Evaluator<'_> {
     /// Whether no two of the values can fail to compare.
     fn sorts_alike(&self, items: &[(Term, Value)]) -> bool {
         items.iter().all(|(_, value)| {
-            !matches!(value, Value::List(_) | Value::Form(_)) && self.rules.total_order(&items[0].1, value).is_ok()
+            !matches!(value, Value::List(_) | Value::Form(_) | Value::Loopy(_))
+                && self.rules.total_order(&items[0].1, value).is_ok()
         })
     }
 
