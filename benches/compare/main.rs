@@ -11,6 +11,7 @@ mod rates;
 mod run;
 mod search;
 mod tables;
+mod values;
 mod yardstick;
 
 use self::yardstick::Yardstick;
@@ -57,7 +58,7 @@ fn main() {
             "natural" => natural::questions(&yardstick),
             "dobutsu" => natural::dobutsu(&yardstick),
             "stable" => questions::stable_sets(),
-            "values" => questions::values(),
+            "values" => values::values(&yardstick),
             _ => questions::puzzles(&yardstick),
         }
     }

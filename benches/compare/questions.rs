@@ -1,12 +1,11 @@
 //! Questions that are answered without labelling a large game.
 
-use std::process::Command;
-
-use crate::run::{Measured, header, measure, torere};
+use crate::run::{header, torere};
 use crate::yardstick::Yardstick;
 
 pub fn stable_sets() {
     header(&["command", "answer", "time"]);
+    timed(&["calc", "fusion(path(500000), @0)"], "499999");
     timed(&["eval", "mu-torere", "stable_sets(drawn_part)", "--all"], "813853");
     timed(&["calc", "count(stable_sets(g) == 0 for g in digraphs(5))"], "");
     let formulas = include_str!("../../tests/data/reference/chvatal-formulas.game").lines();
@@ -18,19 +17,6 @@ pub fn stable_sets() {
         let answer = claim.split(' ').nth(2).unwrap_or_default();
         println!("| `has_stable_set` on a formula of 150 variables | {answer} | {:.2} s |", run.seconds);
     }
-}
-
-pub fn values() {
-    header(&["command", "answer", "time"]);
-    let domineering = timed(&["eval", "domineering", "value", "--set=columns=5", "--set=rows=5"], "0");
-    timed(&["eval", "domineering", "value", "--set=columns=6", "--set=rows=5"], "");
-    let cram = timed(&["eval", "domineering", "grundy", "--variant=cram", "--set=columns=7", "--set=rows=5"], "1");
-    timed(&["eval", "tests/data/reference/arc-kayles-values.game", "grundy", "--set=on=path(500)"], "");
-    timed(&["calc", "fusion(path(500000), @0)"], "499999");
-    println!();
-    header(&["peer", "its time", "time ratio"]);
-    peer("CGT_DOMINEERING_5X5", &domineering);
-    peer("IGSOLVE_CRAM_5X7", &cram);
 }
 
 pub fn puzzles(yardstick: &Yardstick) {
@@ -53,22 +39,10 @@ pub fn puzzles(yardstick: &Yardstick) {
 }
 
 /// Checks the answer, if one is known from elsewhere.
-fn timed(args: &[&str], known: &str) -> Measured {
+fn timed(args: &[&str], known: &str) {
     let run = torere(args);
     assert!(known.is_empty() || run.output.trim() == known, "{args:?} gave {}", run.output);
     let quoted = |arg: &&str| if arg.contains(['(', ' ']) { format!("'{arg}'") } else { (*arg).to_owned() };
     let command = args.iter().map(quoted).collect::<Vec<_>>().join(" ");
     println!("| `{command}` | {} | {:.2} s |", run.output.trim().replace('|', "\\|"), run.seconds);
-    run
-}
-
-/// The peers are GPL-family programs, installed apart. A variable holds the shell command that runs one.
-fn peer(variable: &str, ours: &Measured) {
-    match std::env::var(variable) {
-        Ok(command) => {
-            let seconds = measure(Command::new("sh").args(["-c", &command])).seconds;
-            println!("| `{variable}` | {seconds:.2} s | {:.2} |", ours.seconds / seconds);
-        }
-        Err(_) => println!("| `{variable}` is not set | | |"),
-    }
 }

@@ -36,6 +36,15 @@ impl OutcomeClass {
 impl Form {
     pub const ZERO: Self = Self(0);
 
+    /// Its place in the store, which is the same throughout the process.
+    pub fn handle(self) -> u32 {
+        self.0
+    }
+
+    pub fn of_handle(handle: u32) -> Self {
+        Self(handle)
+    }
+
     pub fn number(number: &Dyadic) -> Self {
         Store::lock().closed(number.clone().into())
     }
@@ -78,10 +87,12 @@ impl Form {
         Forms::open(budget).add(self, other)
     }
 
+    #[cfg(test)]
     pub fn subtract(self, other: Self, budget: &Budget) -> Result<Self> {
         Forms::open(budget).subtract(self, other)
     }
 
+    #[cfg(test)]
     pub fn negate(self, budget: &Budget) -> Result<Self> {
         Forms::open(budget).negate(self)
     }

@@ -344,8 +344,10 @@ impl<'a> Parser<'a, '_> {
         let is_list = in_switch && self.level.waiting.is_empty();
         let mut inside = self.gather(usize::MAX)?;
         let closed = std::mem::replace(&mut self.level, self.outer.pop().unwrap_or_default());
-        if let Some((label, _, Some(outer))) = closed.label {
-            self.labels.insert(label, outer);
+        match closed.label {
+            Some((label, _, Some(outer))) => drop(self.labels.insert(label, outer)),
+            Some((label, _, None)) => drop(self.labels.remove(label)),
+            None => {}
         }
         let item = match opening {
             _ if is_list => {

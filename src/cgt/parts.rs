@@ -58,10 +58,6 @@ impl Form {
         let is_one_number = |side: &Options| matches!(side[..], [only] if store.as_number(only).is_some());
         node.closed.is_none() && node.options.iter().all(is_one_number)
     }
-
-    pub fn is_all_small(self, budget: &Budget) -> Result<bool> {
-        Forms::open(budget).is_all_small(self)
-    }
 }
 
 impl NumberUpStar {

@@ -12,7 +12,7 @@ use super::form::Form;
 use super::number_up_star::NumberUpStar;
 use super::{LEFT, RIGHT};
 use crate::budget::Budget;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::lock::locked;
 
 /// Forms cross between games and threads, so the process has one store.
@@ -146,11 +146,28 @@ impl Store {
 pub(super) struct Forms<'a> {
     store: MutexGuard<'static, Store>,
     pub budget: &'a Budget,
+    /// The count of steps at which work on loops is given up.
+    last_step: u64,
 }
 
 impl<'a> Forms<'a> {
     pub fn open(budget: &'a Budget) -> Self {
-        Self { store: Store::lock(), budget }
+        Self::within(u64::MAX, budget)
+    }
+
+    pub fn within(steps: u64, budget: &'a Budget) -> Self {
+        let store = Store::lock();
+        Self { last_step: store.steps.saturating_add(steps), store, budget }
+    }
+
+    /// Counts many steps at once, before they are taken.
+    pub fn spend(&mut self, steps: usize) -> Result<()> {
+        self.steps += steps as u64;
+        if self.steps > self.last_step {
+            Err(Error::limit("the value would take long to find"))
+        } else {
+            self.budget.check()
+        }
     }
 
     /// Counts a step of work, and now and then looks at the budget.

@@ -9,11 +9,11 @@ use super::{Dyadic, Form, Grundy};
 use crate::budget::Budget;
 use crate::error::ErrorKind;
 
-fn budget() -> Budget {
+pub(super) fn budget() -> Budget {
     Budget::new(Some(u64::MAX))
 }
 
-fn form(text: &str) -> Form {
+pub(super) fn form(text: &str) -> Form {
     Form::parse(text, &budget()).unwrap_or_else(|error| panic!("{text}: {error}"))
 }
 
@@ -23,14 +23,14 @@ fn number(text: &str) -> Dyadic {
 
 /// A game as its literal tree, with nothing simplified.
 #[derive(Clone, Debug, Default)]
-struct Tree([Vec<Tree>; 2]);
+pub(super) struct Tree(pub [Vec<Tree>; 2]);
 
 impl Tree {
     fn negated(&self) -> Self {
         Self([1, 0].map(|player| self.0[player].iter().map(Self::negated).collect()))
     }
 
-    fn form(&self) -> Form {
+    pub fn form(&self) -> Form {
         let [left, right] = self.0.each_ref().map(|side| side.iter().map(Self::form).collect::<Vec<_>>());
         Form::with_options(&left, &right, &budget()).unwrap()
     }
@@ -49,13 +49,13 @@ fn wins_first(sum: &mut [&Tree], player: usize) -> bool {
     })
 }
 
-fn sign_by_play(sum: &mut [&Tree]) -> Option<Ordering> {
+pub(super) fn sign_by_play(sum: &mut [&Tree]) -> Option<Ordering> {
     let left = wins_first(sum, 0);
     let right = wins_first(sum, 1);
     (!(left && right)).then_some(left.cmp(&right))
 }
 
-fn trees(depth: u32) -> impl Strategy<Value = Tree> {
+pub(super) fn trees(depth: u32) -> impl Strategy<Value = Tree> {
     let star = Tree([vec![Tree::default()], vec![Tree::default()]]);
     prop_oneof![Just(Tree::default()), Just(star)].prop_recursive(depth, 40, 3, |inner| {
         let side = || prop_oneof![1 => Just(Vec::new()), 6 => prop::collection::vec(inner.clone(), 1..3)];
@@ -64,7 +64,7 @@ fn trees(depth: u32) -> impl Strategy<Value = Tree> {
 }
 
 /// Forms with every kind of name among their subpositions.
-fn forms() -> impl Strategy<Value = Form> {
+pub(super) fn forms() -> impl Strategy<Value = Form> {
     let leaves = ["0", "*", "*2", "*3", "1", "-1", "2", "1/2", "-3/4", "^", "v*", "^^", "1*", "-1^", "Tiny(1)", "+-1"];
     prop::sample::select(leaves.to_vec()).prop_map(form).prop_recursive(3, 16, 2, |inner| {
         [prop::collection::vec(inner.clone(), 1..3), prop::collection::vec(inner, 1..3)]

@@ -59,7 +59,11 @@ impl Game {
 
     /// The fewest moves from a declared start.
     pub fn depth(&self, position: &Position) -> Result<Option<u32>> {
-        if position == self.start() { Ok(Some(0)) } else { Ok(self.depths()?.depth(position)) }
+        match position == self.start() {
+            true => Ok(Some(0)),
+            false if self.has_split() => self.depth_of_sum(position),
+            false => Ok(self.depths()?.depth(position)),
+        }
     }
 
     pub fn depths(&self) -> Result<&Depths> {
@@ -74,6 +78,9 @@ impl Game {
     }
 
     pub fn perft(&self, position: &Position, depth: u64) -> Result<BigUint> {
+        if self.has_split() {
+            return self.perft_of_sums(position, depth);
+        }
         let count = space::perft(self.machine()?, position, depth, self.budget());
         count.map_err(|stop| self.explain_from(std::slice::from_ref(position), stop))
     }

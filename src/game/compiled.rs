@@ -1,6 +1,6 @@
 //! A game's rules in the forms that run fast. Games that differ only in their starts share them.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use super::loaded::Game;
@@ -9,6 +9,7 @@ use crate::error::{Error, Result};
 use crate::ground::{Compilable, Ground, Staged};
 use crate::lazy::Lazy;
 use crate::rules::Grounding;
+use crate::solve::sums::Sums;
 use crate::source::Span;
 
 /// Seconds to ground one term of flat rules and to prepare it for search.
@@ -23,6 +24,8 @@ pub(super) struct Compiled {
     /// Only where the rules above are staged.
     flat: Lazy<Grounding>,
     machine: Lazy<Arc<Machine>>,
+    /// With invariants ignored, and with them checked.
+    pub sums: [Mutex<Option<Sums>>; 2],
 }
 
 impl Compiled {
@@ -59,6 +62,7 @@ impl Game {
     }
 
     pub fn machine(&self) -> Result<&Arc<Machine>> {
+        self.require_single_positions()?;
         self.compiled().machine.get(|| {
             let reason = match self.grounding()? {
                 Grounding::Ground(rules) => match Machine::compiled(rules.clone(), Kernels::default()) {
@@ -81,6 +85,9 @@ impl Game {
 
     /// A warning that points at the costliest lines, if the circuit is large or there is none.
     pub fn cost_warning(&self) -> Result<Option<Error>> {
+        if self.has_split() {
+            return Ok(None);
+        }
         let machine = self.machine()?;
         let lines = self.costliest_lines(machine)?;
         let warning = Error::warning(match machine.gates() {

@@ -10,9 +10,12 @@ use crate::budget::{self, Budget};
 use crate::error::Result;
 use crate::lock::locked;
 use crate::rules::Value;
+use crate::solve::sums::Archive;
 
 /// Reading and evaluating recurse as deeply as the rules nest. Only the pages that are touched cost memory.
 const STACK: usize = 64 << 20;
+/// The bytes of components that one game hands on to the next.
+const KEPT_COMPONENTS: u64 = 512 << 20;
 
 /// Runs work on a stack that is deep enough for any rules within the limits.
 pub(crate) fn on_deep_stack<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
@@ -44,6 +47,7 @@ pub(crate) struct Context {
     pub tables: Option<Arc<Path>>,
     listener: Option<Arc<Listener>>,
     pipes: Arc<Mutex<FxHashMap<String, Value>>>,
+    archive: Arc<Mutex<Option<Arc<Archive>>>>,
 }
 
 struct Listener {
@@ -55,7 +59,19 @@ struct Listener {
 
 impl Context {
     pub fn new(budget: Budget, symmetry: bool) -> Self {
-        Self { budget, symmetry, method: None, time_limit: None, tables: None, listener: None, pipes: Arc::default() }
+        let (method, time_limit, tables, listener, pipes, archive) = Default::default();
+        Self { budget, symmetry, method, time_limit, tables, listener, pipes, archive }
+    }
+
+    /// What the games so far have found of their components. Once it is large, the next game begins another.
+    pub(super) fn archive(&self) -> Arc<Archive> {
+        let mut archive = locked(&self.archive);
+        archive.take_if(|archive| archive.bytes() > KEPT_COMPONENTS.min(self.budget.memory() / 8));
+        Arc::clone(archive.get_or_insert_default())
+    }
+
+    pub(super) fn release_archive(&self) {
+        locked(&self.archive).take();
     }
 
     /// A pipe can be read only once, but a game is opened again for each variant that is compared or chosen.

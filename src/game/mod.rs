@@ -19,6 +19,7 @@ mod region;
 mod reprint;
 mod saved;
 mod size;
+mod split;
 #[cfg(feature = "cli")]
 mod together;
 pub(crate) mod values;

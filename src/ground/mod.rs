@@ -4,12 +4,14 @@ mod position;
 mod pruned;
 mod query;
 mod rules;
+mod split;
 mod staged;
 mod term;
 
-pub(crate) use self::position::{Code, Move, Play, Position, Referee, SlotId, Turn};
+pub(crate) use self::position::{Code, Move, Play, Position, Referee, SlotId, Turn, summands};
 pub(crate) use self::query::{Answer, Combine, GroundQuery, OptionFold, Probe, Source};
 pub(crate) use self::rules::{Atom, End, Frame, Ground, GroundMove, Side, SlotFrame};
+pub(crate) use self::split::{SplitMove, SplitRules, SplitSide};
 pub(crate) use self::staged::{Compilable, Opening, Stage, StageId, Staged, Step};
 pub(crate) use self::term::{
     Bounds, Evaluation, Network, NetworkId, Node, SMALL_DOMAIN, Simplifier, Substitution, Term, Terms,

@@ -19,9 +19,15 @@ pub(crate) type Code = u32;
 /// Ordered as `for each position` lists them: by slot values in domain order, then by mover.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Position {
+    /// In a game with `split`, those of one summand after another.
     pub slots: Vec<Code>,
     /// 0 for the first player and 1 for the second; always 0 where a position has no mover.
     pub mover: u8,
+}
+
+/// The codes of each summand, where a single position has so many.
+pub(crate) fn summands(sum: &[Code], slots: usize) -> impl Iterator<Item = &[Code]> {
+    (0..sum.len().checked_div(slots).unwrap_or(1)).map(move |place| &sum[place * slots..][..slots])
 }
 
 /// Who plays.

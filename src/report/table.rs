@@ -130,8 +130,9 @@ pub(crate) fn csv_line(fields: impl IntoIterator<Item = impl AsRef<str>>) -> Str
 /// Puts an apostrophe before text that a spreadsheet would run. Numbers and game values call nothing, and stay.
 pub(crate) fn defused(field: &str) -> Cow<'_, str> {
     let is_value = || {
-        let bare = field.replace("Tiny(", "(").replace("Miny(", "(");
-        bare.chars().all(|c| c.is_ascii_digit() || "+-*/^v{|}(),. ".contains(c))
+        let names = ["Tiny", "Miny", "over", "under", "upon", "on", "off", "pass"];
+        let bare = names.into_iter().fold(field.to_owned(), |bare, name| bare.replace(name, ""));
+        bare.chars().all(|c| c.is_ascii_digit() || "+-*/^v{|}(),. &".contains(c))
     };
     match field.trim_start_matches(' ').chars().next() {
         // In graph6, the graph with one vertex.

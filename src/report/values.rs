@@ -25,8 +25,9 @@ pub(crate) fn text(game: &Game, at: &Position) -> Result<String> {
     };
     if components.len() > 1 {
         let mut table = Table::default();
+        let mut summands = summands(game, at);
         for (slots, value) in components.iter().take(MOST_COMPONENTS) {
-            table.push([place(game, slots), written(value)]);
+            table.push([summands.next().unwrap_or_else(|| place(game, slots)), written(value)]);
         }
         text.extend(["It is the sum of ", &counted(components.len(), "component"), ":\n", &table.aligned(2)]);
         if components.len() > MOST_COMPONENTS {
@@ -56,12 +57,23 @@ pub(crate) fn json(game: &Game, at: &Position) -> Result<Map<String, Json>> {
             json.insert("offside".into(), value.side(RIGHT).to_text().ok().into());
         }
     }
+    let mut summands = summands(game, at);
     let component = |(slots, value): &(Vec<SlotId>, GameValue)| {
         let names = slots.iter().map(|slot| game.rules().slot_name(slot.index())).collect();
-        Json::from_iter([("slots".to_owned(), names), entry(value)])
+        let summand = summands.next().map(|state| ("position".to_owned(), state.into()));
+        [("slots".to_owned(), names), entry(value)].into_iter().chain(summand).collect::<Json>()
     };
     json.insert("components".into(), components.iter().map(component).collect());
     Ok(json)
+}
+
+/// In a game with `split`, the components as they are written.
+fn summands<'a>(game: &'a Game, at: &'a Position) -> impl Iterator<Item = String> + 'a {
+    game.rules().summands(at).filter(|_| game.has_split()).map(|summand| {
+        let mut state = String::new();
+        game.rules().write_state(&summand, &mut state);
+        state
+    })
 }
 
 /// The rest of the report stands without a value that is past the limit.

@@ -130,6 +130,8 @@ pub(crate) enum StatementKind {
     For(Vec<Binder>, Vec<Statement>),
     /// Pushes locals until the end of the block.
     Choose(Vec<Binder>),
+    /// Each block, for each binding, makes a summand. Nothing follows it in its move.
+    Split(Vec<Binder>, Vec<Vec<Statement>>),
     Again,
 }
 

@@ -198,6 +198,11 @@ impl Scribe<'_> {
                 self.word("choose");
                 self.binders(binders)
             }
+            StatementKind::Split(binders, blocks) => {
+                self.word("split");
+                self.binders(binders)?;
+                self.each(blocks, &|scribe, block| scribe.block(block))
+            }
             StatementKind::Again => self.form("again", []),
         }
     }
@@ -326,6 +331,7 @@ impl Scribe<'_> {
             Value::Symbol(name) => ("symbol", name.to_string()),
             Value::Site(name) => ("site", name.to_string()),
             Value::Form(form) => ("form", form.to_text()?),
+            Value::Loopy(sides) => ("form", sides.to_text()?),
             Value::Grundy(grundy) => ("grundy", grundy.to_string()),
             Value::Edge(edge) => {
                 self.word("edge");

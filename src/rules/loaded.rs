@@ -62,6 +62,9 @@ impl Rules {
         rules.board = board.map(Board::new);
         let layout = Evaluator::new(&rules, None).layout()?;
         (rules.fields, rules.domains) = (layout.fields, layout.domains);
+        if let Some(split) = rules.program.split.as_ref().filter(|_| rules.domains.is_empty()) {
+            return Err(Error::input("a game with `split` needs some `state` for its parts to differ in").at(split));
+        }
         let starts = Evaluator::new(&rules, None).starts(layout.initial)?;
         rules.starts = starts;
         Ok(rules)
@@ -119,6 +122,11 @@ impl Rules {
 
     pub fn fields(&self) -> &[Field] {
         &self.fields
+    }
+
+    /// How many a single position has.
+    pub fn slots(&self) -> usize {
+        self.domains.len()
     }
 
     /// By place in `Position::slots`, as are the next three.
@@ -184,11 +192,11 @@ impl Rules {
         None
     }
 
-    /// Whether the statement can come to a `choose`, and so make several moves of one.
+    /// Whether the statement can come to a `choose` or a `split`, and so decides how the move goes on.
     pub(super) fn chooses(&self, statement: &Statement) -> bool {
         let within = |block: &[Statement]| super::eval::deeper(|| block.iter().any(|inner| self.chooses(inner)));
         match &statement.kind {
-            StatementKind::Choose(_) => true,
+            StatementKind::Choose(_) | StatementKind::Split(..) => true,
             StatementKind::If(arms, otherwise) => arms.iter().any(|(_, block)| within(block)) || within(otherwise),
             &StatementKind::Do(index, _) => {
                 *self.choosing[index].get_or_init(|| within(&self.program.procedures[index].body))

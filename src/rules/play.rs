@@ -6,6 +6,7 @@ use std::sync::{Arc, OnceLock};
 use super::Rules;
 use super::eval::Evaluator;
 use super::name::Name;
+use super::notation::IN_SUMMAND;
 use super::value::Value;
 use crate::cgt::Dyadic;
 use crate::error::Result;
@@ -21,16 +22,25 @@ pub(crate) struct Call {
     pub rule: usize,
     pub name: Name,
     pub arguments: Vec<Value>,
+    /// In a sum, the place of the summand that it is made in.
+    pub summand: Option<usize>,
     text: OnceLock<String>,
 }
 
 impl Call {
     pub(super) fn new(rule: usize, name: Name, arguments: Vec<Value>) -> Arc<Self> {
-        Arc::new(Self { rule, name, arguments, text: OnceLock::new() })
+        Arc::new(Self { rule, name, arguments, summand: None, text: OnceLock::new() })
+    }
+
+    pub(super) fn in_summand(&self, place: usize) -> Arc<Self> {
+        Arc::new(Self { arguments: self.arguments.clone(), summand: Some(place), text: OnceLock::new(), ..*self })
     }
 
     pub fn text(&self) -> &str {
-        self.text.get_or_init(|| written_move(self.name, &self.arguments))
+        self.text.get_or_init(|| {
+            let own = written_move(self.name, &self.arguments);
+            self.summand.into_iter().fold(own, |own, place| format!("{own}{IN_SUMMAND}{}", place + 1))
+        })
     }
 }
 

@@ -24,6 +24,8 @@ pub(crate) struct Program {
     pub starts: Vec<Start>,
     pub invariants: Vec<Invariant>,
     pub moves: Vec<Procedure>,
+    /// The first `split` of the moves. With one, a position may be a sum.
+    pub split: Option<Span>,
     /// As written: not closed under transitivity, and free of cycles.
     pub prefers: Vec<Prefer>,
     /// In the order of their moves.

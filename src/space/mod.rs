@@ -29,7 +29,7 @@ pub(crate) use self::ranking::{Change, Ranking, RankingTerms};
 pub(crate) use self::restore::SavedLayer;
 pub(crate) use self::scheme::{Glance, LAYER_GUESSES, Scheme};
 pub(crate) use self::seeds::Seeds;
-pub(crate) use self::store::{Packed, on_huge_pages, zeroed};
+pub(crate) use self::store::{Packed, on_huge_pages, prefer_huge_pages, zeroed};
 use self::store::{Scramble, Sealed};
 use self::symmetry::OrbitSizes;
 pub(crate) use self::symmetry::{Element, Orbits, Symmetry, symmetries_of_rules};

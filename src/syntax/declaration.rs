@@ -112,6 +112,10 @@ fn statement(node: &Node) -> Result<Statement> {
         }
         Rule::for_loop => StatementKind::For(binders(&node.child(Rule::binders))?, block(node.child(Rule::block))?),
         Rule::choose => StatementKind::Choose(binders(&node.child(Rule::binders))?),
+        Rule::split => StatementKind::Split(
+            node.find(Rule::binders).map_or(Ok(Vec::new()), |each| binders(&each))?,
+            node.all(Rule::block).map(block).collect::<Result<_>>()?,
+        ),
         Rule::AGAIN => StatementKind::Again,
         other => unreachable!("{other:?} is no statement"),
     };

@@ -32,7 +32,7 @@ pub(crate) const DECLARATION_WORDS: [&str; 22] = [
     "drop",
 ];
 
-pub(crate) const STATEMENT_WORDS: [&str; 7] = ["require", "let", "do", "if", "for", "choose", "again"];
+pub(crate) const STATEMENT_WORDS: [&str; 8] = ["require", "let", "do", "if", "for", "choose", "split", "again"];
 
 /// The signs of more than one character, longest first: ours, and those of other languages.
 const LONG_SIGNS: [&str; 30] = [

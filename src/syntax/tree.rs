@@ -77,12 +77,23 @@ pub(crate) struct Statement {
 #[derive(Debug)]
 pub(crate) enum StatementKind {
     Require(Expr),
-    Assign { name: Name, indices: Vec<Expr>, target: Span, effect: Effect, value: Expr },
+    Assign {
+        name: Name,
+        indices: Vec<Expr>,
+        target: Span,
+        effect: Effect,
+        value: Expr,
+    },
     Let(Name, Expr),
     Do(Name, Vec<Expr>),
-    If { branches: Vec<(Expr, Vec<Statement>)>, otherwise: Vec<Statement> },
+    If {
+        branches: Vec<(Expr, Vec<Statement>)>,
+        otherwise: Vec<Statement>,
+    },
     For(Vec<Binder>, Vec<Statement>),
     Choose(Vec<Binder>),
+    /// With binders, it has one block.
+    Split(Vec<Binder>, Vec<Vec<Statement>>),
     Again,
 }
 

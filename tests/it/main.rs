@@ -30,6 +30,7 @@ mod run;
 mod safety;
 mod saved;
 mod solve;
+mod split;
 mod stable;
 mod table;
 mod typing;

@@ -35,6 +35,34 @@ fn the_reference_values_hold() {
 }
 
 #[test]
+fn the_claims_of_the_theory_hold() {
+    assert_eq!(torere(["check", project("tests/data/values").to_str().unwrap()]).exits(0).stderr, "");
+}
+
+#[test]
+fn sums_are_proved_from_the_rules() {
+    let file = |name: &str| project(&format!("benches/sums/{name}.game")).to_str().unwrap().to_owned();
+    assert_eq!(eval(&file("hackenbush-stalks"), &["value"], &[]), ["2111/256"]);
+    assert_eq!(eval(&file("heaps-as-counts"), &["grundy", "genus"], &["--set=beans=18"]), ["4", r#""4^0564""#]);
+    assert_eq!(eval(&file("heaps-as-counts"), &["outcome"], &["--set=beans=50"]), ["lost"]);
+    assert_eq!(eval("mock-turtles", &["grundy"], &["--set=coins=26"]), ["51"]);
+    let tree = "--set=picture=graph { ground - 20, 7 - ground } + path(15) + graph { 20 - 21 - 22, 21 - 23 - 24 }";
+    assert_eq!(eval("green-hackenbush", &["grundy == fusion(board, @ground)"], &[tree]), ["true"]);
+}
+
+#[test]
+fn solve_gives_the_atomic_weight_and_the_sides() {
+    let clobber = ["solve", "clobber", "--set=columns=4", "--set=rows=2", "--at", "WBW./BWWW White"];
+    assert!(torere(clobber).stdout().contains("all small, with atomic weight {2|1}."));
+    let strip = "--set=strip=[Frog, Toad, Frog, empty, Toad, empty]";
+    let report = torere(["solve", "backsliding-toads-and-frogs", strip, "--json"]).json();
+    assert_eq!(
+        [&report["onside"], &report["offside"], &report["stopper"]],
+        [&json!("{on|0}"), &json!("*"), &json!(false)]
+    );
+}
+
+#[test]
 fn long_rows_have_the_values_of_their_octal_games() {
     assert_eq!(eval("kayles", &["grundy"], &["--set", "pins=90"]), [octal_values(&[1, 2], 90)[90].to_string()]);
     let dawson = octal_values(&[2], 151);
@@ -83,8 +111,8 @@ fn a_value_is_refused_where_it_does_not_apply() {
     for (game, query, cause) in [
         ("domineering", "grundy", "impartial"),
         ("tic-tac-toe", "value", "end rule"),
-        ("token", "value", "loops"),
-        ("mu-torere", "value", "loops"),
+        ("token", "genus", "loops"),
+        ("domineering", "misere_outcome", "impartial"),
         ("hanoi", "grundy", "puzzle"),
     ] {
         let refusal = torere(["eval", game, query]).exits(2).stderr;

@@ -77,7 +77,7 @@ impl Arena {
     }
 
     /// Keeps what can follow the roots, in simplest form and with equal vertices fused, and renumbers the roots.
-    pub fn simplify(&mut self, forms: &Forms, roots: &mut [&mut [Vertex]]) -> Result<()> {
+    pub fn simplify(&mut self, forms: &mut Forms, roots: &mut [&mut [Vertex]]) -> Result<()> {
         let order = Order::of(self, forms)?;
         let classes = order.classes();
         let mut kept = IndexSet::<Vertex, FxBuildHasher>::default();
@@ -147,7 +147,9 @@ impl Arena {
 pub(super) fn endings(successors: Vec<Vec<Vertex>>) -> Vec<Vertex> {
     let mut predecessors = vec![Vec::new(); successors.len()];
     for (vertex, successors) in (0..).zip(&successors) {
-        successors.iter().for_each(|&next| predecessors[next as usize].push(vertex));
+        for &next in successors {
+            predecessors[next as usize].push(vertex);
+        }
     }
     let mut waiting: Vec<usize> = successors.iter().map(Vec::len).collect();
     let mut ended: Vec<Vertex> =

@@ -51,9 +51,15 @@ impl Sides {
         Forms::open(budget).braces(options)
     }
 
-    /// The value of each vertex of a graph, given Left's and Right's moves from each.
-    pub fn of_graph(graph: &[[Vec<Target<Self>>; 2]], budget: &Budget) -> Result<Vec<Self>> {
-        Forms::open(budget).sides_of_graph(graph)
+    /// The value of each vertex of a graph, given Left's and Right's moves from each. It fails after so many steps.
+    pub fn of_graph(graph: &[[Vec<Target<Self>>; 2]], steps: u64, budget: &Budget) -> Result<Vec<Self>> {
+        Forms::within(steps, budget).sides_of_graph(graph)
+    }
+
+    /// It fails after so many steps.
+    pub fn sum<'a>(summands: impl IntoIterator<Item = &'a Self>, steps: u64, budget: &Budget) -> Result<Self> {
+        let mut forms = Forms::within(steps, budget);
+        summands.into_iter().try_fold(Form::ZERO.into(), |sum, summand| forms.add_sides(&sum, summand))
     }
 
     /// `None` unless it is loop-free.

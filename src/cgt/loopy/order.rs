@@ -35,7 +35,7 @@ impl Order {
         Ok(())
     }
 
-    pub fn of(arena: &Arena, forms: &Forms) -> Result<Self> {
+    pub fn of(arena: &Arena, forms: &mut Forms) -> Result<Self> {
         let vertices = arena.arcs.len();
         Self::check_size(vertices)?;
         let words = vertices.div_ceil(64);
@@ -55,8 +55,9 @@ impl Order {
         }
         let any = |matrix: &Matrix, player| matrix.gathered(arena, player, 0, |a, b| a | b);
         let all = |matrix: &Matrix, player| matrix.gathered(arena, player, u64::MAX, |a, b| a & b);
+        let arcs: usize = arena.arcs.iter().flatten().map(Vec::len).sum();
         loop {
-            forms.budget.check()?;
+            forms.spend(64 * words * words + arcs * words / 8)?;
             // Left, to move in `y - x`, has a way to survive: some `x^R <= y`, or `x <=` some `y^L`.
             let mut survives = any(&at_most.clone().transposed(), LEFT).transposed();
             survives.merge(&any(&at_most, RIGHT), |a, b| a | b);

@@ -42,7 +42,9 @@ impl Forms<'_> {
     /// The value of each vertex if this player wins endless play.
     pub(super) fn side_of_graph(&mut self, graph: &[Moves], side: usize) -> Result<Vec<Stopper>> {
         let mut digraph = DiGraph::<(), ()>::new();
-        graph.iter().for_each(|_| _ = digraph.add_node(()));
+        for _ in graph {
+            digraph.add_node(());
+        }
         for (from, moves) in graph.iter().enumerate() {
             for target in moves.iter().flatten() {
                 if let &Target::Vertex(to) = target {
@@ -134,19 +136,19 @@ impl Knot {
     }
 
     /// The copy that begins at this vertex gives the new values.
-    fn adopt(&mut self, forms: &Forms, first: Vertex) -> Result<()> {
+    fn adopt(&mut self, forms: &mut Forms, first: Vertex) -> Result<()> {
         let size = self.arcs.len();
         self.values[..size].iter_mut().zip(first..).for_each(|(value, vertex)| *value = vertex);
         self.arena.simplify(forms, &mut [&mut self.values])
     }
 
-    fn copy(&mut self, forms: &Forms) -> Result<()> {
+    fn copy(&mut self, forms: &mut Forms) -> Result<()> {
         let first = self.arena.next();
         self.add_copy([Some(first); 2]);
         self.adopt(forms, first)
     }
 
-    fn sidle(&mut self, forms: &Forms) -> Result<()> {
+    fn sidle(&mut self, forms: &mut Forms) -> Result<()> {
         for run in RUNS {
             for _ in 0..4 + 2 * run {
                 if self.step(forms)? {
@@ -166,7 +168,7 @@ impl Knot {
     }
 
     /// Applies the equations once, and says whether they held already.
-    fn step(&mut self, forms: &Forms) -> Result<bool> {
+    fn step(&mut self, forms: &mut Forms) -> Result<bool> {
         let value = |side: &Vec<Vertex>| side.iter().map(|&to| self.values[to as usize]).collect();
         let mut next: Vec<Vertex> =
             self.arcs.iter().map(|arcs| self.arena.vertex(arcs.each_ref().map(value))).collect();
@@ -177,7 +179,7 @@ impl Knot {
         Ok(is_fixed)
     }
 
-    fn unravel(&mut self, forms: &Forms, run: usize) -> Result<()> {
+    fn unravel(&mut self, forms: &mut Forms, run: usize) -> Result<()> {
         let (first, size) = (self.arena.next(), self.size());
         // There is a copy for each player who may have moved last, and each number of turns taken running.
         let copy = |last: usize, turns: usize| (turns < run).then(|| first + (2 * turns + last) as Vertex * size);

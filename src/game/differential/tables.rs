@@ -239,19 +239,23 @@ fn sectors_hold_every_position_of_their_class() {
         bundled("mu-torere", &[], &[], &[]),
         bundled("sliding-puzzle", &[], &[], &[]),
     ];
-    for (game, way) in games.iter().flat_map(|game| [0, 1, 4, 6].map(|way| (game, way))) {
-        let (root, machine) = (TempDir::new().unwrap(), machine(game, way));
-        println!("{} in way {way}", game.notation(game.start()));
-        solve_floor(game, &folder(root.path(), &machine), &machine, way >= 4).unwrap();
-        let folder = folder(root.path(), &machine);
+    for game in &games {
         let is_in_hand = |position: &Position| position.slots.len() == 10 && position.slots[8..] != [0, 0];
-        let mut solved = every_valid_with_empty_hands(game);
-        solved.retain(|position| !is_in_hand(position) && folder.verdict(position).unwrap().is_some());
-        assert_verdicts(&folder, &plain(game, &solved));
-        let audit = folder.audit(&machine, &[]).unwrap();
-        assert_eq!((audit.faults.len(), audit.results), (0, solved.len() as u64));
         let reached = plain(game, game.starts()).positions;
-        assert!(reached.iter().all(|position| is_in_hand(position) || solved.binary_search(position).is_ok()));
+        let mut known: Option<(Vec<Position>, _)> = None;
+        for way in [0, 1, 4, 6] {
+            let (root, machine) = (TempDir::new().unwrap(), machine(game, way));
+            println!("{} in way {way}", game.notation(game.start()));
+            solve_floor(game, &folder(root.path(), &machine), &machine, way >= 4).unwrap();
+            let folder = folder(root.path(), &machine);
+            let mut solved = every_valid_with_empty_hands(game);
+            solved.retain(|position| !is_in_hand(position) && folder.verdict(position).unwrap().is_some());
+            known.take_if(|(earlier, _)| *earlier != solved);
+            assert_verdicts(&folder, &known.get_or_insert_with(|| (solved.clone(), plain(game, &solved))).1);
+            let audit = folder.audit(&machine, &[]).unwrap();
+            assert_eq!((audit.faults.len(), audit.results), (0, solved.len() as u64));
+            assert!(reached.iter().all(|position| is_in_hand(position) || solved.binary_search(position).is_ok()));
+        }
     }
 }
 

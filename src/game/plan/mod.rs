@@ -183,6 +183,11 @@ pub(crate) fn method_names() -> impl Iterator<Item = &'static str> {
 
 impl Game {
     pub(super) fn ask(&self, question: Question, allowance: Allowance) -> Result<Tried<Answer>> {
+        if question.asked == Asked::Positions {
+            self.require_single_positions()?;
+        } else if self.has_split() {
+            self.require_sums(question.asked.name(self))?;
+        }
         if let Some(tried) = tables::answer(self, question, allowance)? {
             return Ok(tried);
         }
@@ -216,6 +221,7 @@ impl Game {
 
     /// Fails if `--method` rules out listing, which is the only way to `what`.
     pub fn require_listing(&self, what: &str) -> Result<()> {
+        self.require_single_positions()?;
         match self.context().method {
             Some(forced) if !self.allows_listing() => Err(refusal(forced, what, "only `list` does that")),
             _ => Ok(()),
@@ -233,11 +239,13 @@ impl Game {
     }
 
     pub(super) fn allows_listing(&self) -> bool {
-        self.allows(&listing::Listing)
+        self.allows(&listing::Listing) && !self.has_split()
     }
 
     fn methods(&self) -> impl Iterator<Item = &'static dyn Method> {
-        METHODS.into_iter().filter(|&method| self.allows(method))
+        METHODS
+            .into_iter()
+            .filter(|&method| self.allows(method) && (!self.has_split() || method.name() == sums::Sums.name()))
     }
 
     fn allows(&self, method: &dyn Method) -> bool {
@@ -250,8 +258,7 @@ impl Game {
 
     /// Whether the state alone gives no reason to think the game small.
     fn is_vast(&self) -> bool {
-        let slots = 0..self.start().slots.len();
-        slots.map(|slot| (self.rules().domain(slot).len() as f64).log2()).sum::<f64>() > VAST_BITS
+        (0..self.rules().slots()).map(|slot| (self.rules().domain(slot).len() as f64).log2()).sum::<f64>() > VAST_BITS
     }
 }
 

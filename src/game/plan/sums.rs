@@ -3,11 +3,12 @@
 use std::time::{Duration, Instant};
 
 use super::{Allowance, Answer, Asked, Attempt, Bid, Method, Question, Tried};
+use crate::cgt::Dyadic;
 use crate::error::Result;
 use crate::game::{Game, values};
 use crate::ground::{Compilable, Play};
-use crate::solve::Outcome;
 use crate::solve::sums::{self, Quota, Splitting};
+use crate::solve::{Outcome, Verdict};
 
 /// A canonical form is far more than an outcome needs, so in a partizan game the others go first.
 const PARTIZAN_WAIT: Duration = Duration::from_millis(30);
@@ -25,7 +26,8 @@ impl Method for Sums {
     fn bid(&self, game: &Game, question: Question) -> Result<Result<Bid, &'static str>> {
         Ok(match question.asked {
             _ if !values::is_normal_play(game) => Err("they need two players and normal play"),
-            Asked::Grundy | Asked::Value => Ok(Bid::new(1.0, Duration::ZERO)),
+            Asked::Grundy | Asked::Value => Ok(Bid::again(1.0)),
+            Asked::Outcome | Asked::Verdict | Asked::Margin if game.has_split() => Ok(Bid::again(1.0)),
             Asked::Outcome if game.play() == Play::Impartial => Ok(Bid::new(1.0, game.time_to_flatten()?)),
             Asked::Outcome => {
                 let moves = game.compilable()?.map_or(0, Compilable::moves);
@@ -38,12 +40,14 @@ impl Method for Sums {
     fn attempt(&self, game: &Game, Question { asked, at, root }: Question, allowance: Allowance) -> Result<Attempt> {
         let begun = Instant::now();
         let share = match (asked, allowance) {
-            (Asked::Outcome, Some(_)) if !game.forces(self) => match values::splitting(game, root)? {
-                Splitting::Never => return Ok(Attempt::Unfinished(Bid::LAST_RESORT)),
-                Splitting::Late => 0.1,
-                Splitting::Early if game.play() == Play::Impartial => 4.0,
-                Splitting::Early => 1.5,
-            },
+            (Asked::Outcome, Some(_)) if !game.forces(self) && !game.has_split() => {
+                match values::splitting(game, root)? {
+                    Splitting::Never => return Ok(Attempt::Unfinished(Bid::LAST_RESORT)),
+                    Splitting::Late => 0.1,
+                    Splitting::Early if game.play() == Play::Impartial => 4.0,
+                    Splitting::Early => 1.5,
+                }
+            }
             _ => 1.0,
         };
         let quota = allowance.and_then(|allowance| begun.checked_add(allowance)).map(Quota::Until);
@@ -52,8 +56,12 @@ impl Method for Sums {
             Asked::Grundy => {
                 values::attempt(game, at, quota, sums::Sums::nimber)?.map(|nimber| Answer::Grundy(nimber.into()))
             }
-            _ => values::attempt(game, at, quota, |sums, parts| sums.wins(parts, at.mover))?
-                .map(|wins| Answer::Outcome(if wins { Outcome::Won } else { Outcome::Lost })),
+            Asked::Verdict => values::attempt(game, at, quota, |sums, _| sums.distance(&at.slots, at.mover))?
+                .map(|moves| Answer::Verdict(if moves % 2 == 1 { Verdict::Won(moves) } else { Verdict::Lost(moves) })),
+            _ => values::attempt(game, at, quota, |sums, parts| sums.wins(parts, at.mover))?.map(|wins| match asked {
+                Asked::Margin => Answer::Margin(Dyadic::integer(if wins { 1 } else { -1 })),
+                _ => Answer::Outcome(if wins { Outcome::Won } else { Outcome::Lost }),
+            }),
         };
         Ok(match tried {
             Tried::Answered(answer) => Attempt::Answered(answer),

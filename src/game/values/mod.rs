@@ -1,6 +1,8 @@
 //! Grundy values and canonical forms.
 
 #[cfg(test)]
+mod shortcuts;
+#[cfg(test)]
 mod tests;
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -24,8 +26,6 @@ const REPORT_POSITIONS: u64 = 1_000_000;
 
 #[derive(Default)]
 pub(crate) struct Values {
-    /// With invariants ignored, and with them checked.
-    sums: [Mutex<Option<Sums>>; 2],
     /// For values under `--method list`.
     unsplit: Mutex<Option<Sums>>,
     /// The last position graph that Grundy values were read from.
@@ -77,8 +77,12 @@ pub(super) fn listed_value(game: &Game, at: &Position) -> Result<Sides> {
 pub(super) fn summed_value(game: &Game, at: &Position) -> Result<Sides> {
     summed(game, at, "value", Invariants::Ignored, |sums| {
         let parts = sums.parts(&at.slots)?;
-        sums.value(&parts)
+        value_of(game, sums, &parts)
     })
+}
+
+fn value_of(game: &Game, sums: &mut Sums, parts: &[Part]) -> Result<Sides, Halt> {
+    if game.has_split() { sums.form(parts).map(Sides::from) } else { sums.value(parts) }
 }
 
 /// It answers every question about misère play.
@@ -121,9 +125,18 @@ fn summed<T>(
 fn valueless(game: &Game, at: &Position, query: &str, halt: Option<Halt>) -> Error {
     match halt {
         Some(Halt::Error(error)) => error,
+        Some(Halt::Loop) if game.has_split() => Error::input(format!(
+            "a game with `split` can have no loops, and from `{}` play can go on for ever",
+            game.notation(at)
+        ))
+        .advise("every move has to leave parts that are nearer the end than the position was"),
+        Some(Halt::Loop) if query == "value" => {
+            Error::limit("a part of this position can become a sum that holds it again, and no value is found for that")
+                .advise("`--method list` values the position whole")
+        }
         Some(Halt::Loop) => {
             Error::input(format!("`{query}` needs a game without loops, and play here can go on for ever"))
-                .advise("`outcome` and `grundy` allow loops")
+                .advise("in any two-player game, `win when stuck` makes the last to move lose; then ask `outcome`")
         }
         Some(Halt::Fault(Some(position))) => explain_fault(game, at, position),
         Some(Halt::Fault(None) | Halt::Spent) | None => game.explain(Stop::Fault(at.clone())),
@@ -157,20 +170,21 @@ pub(super) fn is_placement(game: &Game) -> Result<bool> {
 /// Forgets every component.
 pub(super) fn release(game: &Game) {
     // Sums that are in use on another thread are not unfinished work.
-    for mut sums in game.values().sums.iter().filter_map(|sums| sums.try_lock().ok()) {
+    for mut sums in game.compiled().sums.iter().filter_map(|sums| sums.try_lock().ok()) {
         *sums = None;
     }
+    game.context().release_archive();
 }
 
 /// For a report: `None` if the position has no value, or one that would take long to find.
 pub(crate) fn breakdown(game: &Game, at: &Position) -> Result<Option<Breakdown>> {
-    if !is_normal_play(game) || game.ground()?.is_none() {
+    if !is_normal_play(game) || !game.has_split() && game.ground()?.is_none() {
         return Ok(None);
     }
     let solve = |sums: &mut Sums, parts: &[Part]| {
         let mut value = |parts: &[Part]| match game.play() {
             Play::Impartial => sums.nimber(parts).map(|nimber| GameValue::Grundy(nimber.into())),
-            _ => sums.value(parts).map(GameValue::Partizan),
+            _ => value_of(game, sums, parts).map(GameValue::Partizan),
         };
         let component = |part: &Part| Ok((part.slots.clone(), value(std::slice::from_ref(part))?));
         let components = parts.iter().map(component).collect::<Result<_, Halt>>()?;
@@ -223,9 +237,10 @@ pub(super) fn attempt<T>(
         Ok(answer) => Ok(Tried::Answered(answer)),
         Err(Halt::Error(error)) => Err(error),
         Err(Halt::Spent) => Ok(Tried::OutOfAllowance),
+        Err(halt) if game.has_split() => Err(valueless(game, at, "outcome", Some(halt))),
         Err(Halt::Loop | Halt::Fault(_)) => {
             game.values().needs_listing.store(true, Relaxed);
-            *locked(&game.values().sums[usize::from(!game.program().invariants.is_empty())]) = None;
+            *locked(&game.compiled().sums[usize::from(!game.program().invariants.is_empty())]) = None;
             unable()
         }
     }
@@ -238,10 +253,13 @@ fn with_sums<T, E: From<Error>>(
 ) -> Result<T, E> {
     let ground = game.ground()?;
     let checks = invariants == Invariants::Checked && !game.program().invariants.is_empty();
-    let mut kept = locked(&game.values().sums[usize::from(checks)]);
+    let mut kept = locked(&game.compiled().sums[usize::from(checks)]);
     let sums = match (&mut *kept, ground) {
         (Some(sums), _) => sums,
-        (none, Some(ground)) => none.insert(Sums::new(&ground, invariants, game.budget())?),
+        (none, Some(ground)) => none.insert(Sums::new(&ground, invariants, &game.context().archive(), game.budget())?),
+        (none, None) if game.has_split() => {
+            none.insert(Sums::plain(game.shared_rules(), game.rules().ground_splits()?, invariants, game.budget()))
+        }
         (none, None) => {
             game.context().announce(&format!("{}: falling back on the slow evaluator for values", game.title()));
             none.insert(plain_sums(game, invariants)?)
@@ -255,13 +273,14 @@ fn with_sums<T, E: From<Error>>(
     }
     if game.budget().reserve(0).is_err_and(|error| error.kind() == ErrorKind::Limit) {
         *kept = None;
+        game.context().release_archive();
     }
     result
 }
 
 fn plain_sums(game: &Game, invariants: Invariants) -> Result<Sums> {
     let rules = Rules::new(Arc::clone(game.program()), game.rules().settings().clone(), game.budget())?;
-    Ok(Sums::plain(Arc::new(rules), invariants, game.budget()))
+    Ok(Sums::plain(Arc::new(rules), None, invariants, game.budget()))
 }
 
 /// The generalised value, from the graph of the positions.
@@ -281,6 +300,10 @@ pub(super) fn listed_grundy(game: &Game, region: &Region, at: &Position) -> Resu
 /// The fault may lie where no game played in turn ever goes, and then there is no line of play to show.
 fn explain_fault(game: &Game, from: &Position, faulty: Position) -> Error {
     match game.rules().turn(&faulty) {
+        turn if game.has_split() => match game.rules().check_invariants(&faulty).and(turn) {
+            Err(error) => error.advise(format!("this happens at the position `{}`", game.notation(&faulty))),
+            Ok(_) => Error::input("this is a fault of torere, not of the rules"),
+        },
         Err(error) if game.play() == Play::Partizan || !game.program().invariants.is_empty() => error.advise(format!(
             "this happens at the position `{}`; for `value`, either player may move twice running",
             game.notation(&faulty)

@@ -4,17 +4,18 @@ use std::collections::BTreeSet;
 
 use fastrand::Rng;
 
-use super::{grundy, plain_sums, value, with_sums};
+use super::{genus, grundy, plain_sums, value, with_sums};
 use crate::budget::Budget;
 use crate::error::Error;
 use crate::game::{Context, Game, Setup};
 use crate::ground::{Play, Position};
+use crate::rules::Query;
 use crate::rules::front::Rulebook;
 use crate::solve::Outcome;
 use crate::solve::sums::Invariants;
 use crate::source::Source;
 
-fn load(text: &str) -> Game {
+pub(super) fn load(text: &str) -> Game {
     load_for(None, text)
 }
 
@@ -32,7 +33,7 @@ fn components(game: &Game, at: &Position) -> usize {
 }
 
 /// Asks for everything that sums can say, at the start and some way into the game.
-fn agrees_with_the_plain_way(text: &str, random: &mut Rng) {
+pub(super) fn agrees_with_the_plain_way(text: &str, random: &mut Rng) {
     let game = load(text);
     let listed = load_for(Some("list"), text);
     let mut plain = plain_sums(&game, Invariants::Ignored).unwrap();
@@ -44,6 +45,7 @@ fn agrees_with_the_plain_way(text: &str, random: &mut Rng) {
         assert_eq!(value(&game, &at).ok(), expected, "at {place} in\n{text}");
         if game.play() == Play::Impartial {
             assert_eq!(grundy(&game, &at).ok(), grundy(&listed, &at).ok(), "at {place} in\n{text}");
+            assert_eq!(genus(&game, &at, Query::Genus).ok(), plain.genus(&at.slots).ok(), "at {place} in\n{text}");
         }
         if let (Some(form), Ok(outcome)) = (expected.and_then(|value| value.to_form()), listed.outcome(&at)) {
             let wins = form.outcome_class(game.budget()).unwrap().wins_first(at.mover);
@@ -54,7 +56,7 @@ fn agrees_with_the_plain_way(text: &str, random: &mut Rng) {
     }
 }
 
-fn random_board(random: &mut Rng, sites: u32, edges: usize) -> String {
+pub(super) fn random_board(random: &mut Rng, sites: u32, edges: usize) -> String {
     let edge = |_| format!("{} - {}", random.u32(..sites), random.u32(..sites));
     let mentions: Vec<String> = (0..sites).map(|site| site.to_string()).chain((0..edges).map(edge)).collect();
     format!("board graph {{ {} }}\n", mentions.join(", "))

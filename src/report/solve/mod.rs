@@ -101,7 +101,14 @@ fn two_player_body(game: &Game, at: &Position, counted: Option<&Counted>) -> Res
         paint(STRONG, phrases::verdict(game, at, &summary.worth))
     };
     let counts = summary.tally.as_ref().map_or_else(
-        || "It has too many positions to list, and was solved as a sum of independent parts.".into(),
+        || {
+            let why = if game.has_split() {
+                "Its positions are not counted. It"
+            } else {
+                "It has too many positions to list, and"
+            };
+            format!("{why} was solved as a sum of independent parts.")
+        },
         |tally| counts(game, tally),
     );
     let knots = knots(game, summary.tally.as_ref())?.map(|(sentence, _)| sentence).unwrap_or_default();

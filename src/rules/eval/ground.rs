@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::moves::Candidate;
 use super::turn::SCORE_IS_A_NUMBER;
 use super::unknown::{Number, too_open};
-use super::{Evaluator, Scene};
+use super::{Evaluator, Scene, Writes};
 use crate::error::{Error, ErrorKind, Result};
 use crate::ground::{
     Atom, End, Frame, Ground, GroundMove, Node, Referee, Side, SlotFrame, SlotId, Substitution, Term, Terms,
@@ -133,11 +133,20 @@ impl<'a> Evaluator<'a> {
     }
 
     pub(super) fn ground_move(&mut self, candidate: &Candidate, guard: Term) -> Result<GroundMove> {
+        if candidate.draft.is_split {
+            return Err(too_open("a move leads to a sum"));
+        }
         self.has_open_arguments |= candidate.draft.arguments.iter().any(|(_, argument)| argument.known().is_none());
-        let mut writes: Vec<_> = candidate.draft.writes.iter().collect();
+        let effects = self.effects(&candidate.draft.writes, candidate.guard, guard)?;
+        Ok(GroundMove { guard, effects, again: candidate.draft.again, rule: candidate.rule })
+    }
+
+    /// Of a move that is made where `required` holds, and is legal where `guard` does.
+    pub(super) fn effects(&mut self, writes: &Writes, required: Term, guard: Term) -> Result<Vec<(SlotId, Term)>> {
+        let mut writes: Vec<_> = writes.iter().collect();
         writes.sort_unstable_by_key(|&(&slot, _)| slot);
         self.spend(4 * writes.len())?;
-        let fixed = self.fixed_by(candidate.guard);
+        let fixed = self.fixed_by(required);
         let mut knowledge = None;
         let mut effects = Vec::with_capacity(writes.len());
         for (&slot, (value, span)) in writes {
@@ -158,7 +167,7 @@ impl<'a> Evaluator<'a> {
                 effects.push((slot, code));
             }
         }
-        Ok(GroundMove { guard, effects, again: candidate.draft.again, rule: candidate.rule })
+        Ok(effects)
     }
 
     /// The slots to which a guard leaves one code, each with that code.

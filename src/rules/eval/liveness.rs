@@ -60,6 +60,12 @@ impl Named {
                 self.block(body);
             }
             StatementKind::Choose(binders) => self.binders(binders),
+            StatementKind::Split(binders, blocks) => {
+                self.binders(binders);
+                for block in blocks {
+                    self.block(block);
+                }
+            }
             StatementKind::Again => {}
         }
     }

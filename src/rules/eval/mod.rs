@@ -17,6 +17,7 @@ mod path;
 mod playbook;
 mod query;
 mod setup;
+mod split;
 mod staged;
 mod staging;
 mod statement;
@@ -120,20 +121,33 @@ enum View {
 struct Draft<'a> {
     mover: u8,
     changed: Parts,
-    /// What each changed slot holds, which may be outside its domain for now, and the last effect on it.
-    writes: FxHashMap<usize, (Val, &'a Span)>,
+    writes: Writes<'a>,
+    /// Those of each block of a `split` that has run.
+    summands: Vec<Writes<'a>>,
+    /// Whether a `split` has run to its end.
+    is_split: bool,
     again: Term,
     arguments: Vec<(Name, Val)>,
     /// The stage that makes the rest of the move, if it has been cut here.
     then: Option<StageId>,
 }
 
-impl Draft<'_> {
+/// What each changed slot holds, which may be outside its domain for now, and the last effect on it.
+type Writes<'a> = FxHashMap<usize, (Val, &'a Span)>;
+
+impl<'a> Draft<'a> {
+    /// What makes each summand of the position that a finished move leads to.
+    fn results(&self) -> &[Writes<'a>] {
+        if self.is_split { &self.summands } else { std::slice::from_ref(&self.writes) }
+    }
+
     fn new(mover: u8) -> Self {
         Self {
             mover,
             changed: Parts::default(),
             writes: FxHashMap::default(),
+            summands: Vec::new(),
+            is_split: false,
             again: Term::FALSE,
             arguments: Vec::new(),
             then: None,

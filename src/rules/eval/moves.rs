@@ -156,6 +156,7 @@ impl<'a> Evaluator<'a> {
                     let bindings = self.statement_bindings(binders)?;
                     self.choose(binders, &bindings, statements, rest, finish)
                 }
+                StatementKind::Split(binders, blocks) => self.split_up(binders, blocks, finish),
                 StatementKind::If(arms, otherwise) => {
                     self.arms(arms, otherwise)?.into_iter().try_for_each(|(condition, block)| {
                         self.fork(condition, |evaluator| evaluator.proceed(block, &after, finish))

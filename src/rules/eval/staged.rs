@@ -29,6 +29,9 @@ pub(super) enum Supposition {
 impl Rules {
     /// The rules in the form that compiles best. An error is a refusal, as from [`ground`](Self::ground).
     pub fn compilable(&self) -> Result<Grounding<Compilable>> {
+        if self.program().split.is_some() {
+            return Ok(Grounding::Fallback("a move leads to a sum".into()));
+        }
         let mut watcher = Evaluator::grounding(self, None);
         watcher.stager = self.can_be_staged().then(|| Box::new(Stager::new(Cutting::Watching, FxHashSet::default())));
         let mut flat = watcher.ground();

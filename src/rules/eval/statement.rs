@@ -50,7 +50,9 @@ impl<'a> Evaluator<'a> {
             }
             StatementKind::If(arms, otherwise) => return self.branch(arms, otherwise, guard),
             StatementKind::For(binders, body) => return self.simultaneously(binders, body, guard),
-            StatementKind::Choose(_) => return Err(Error::input("`choose` cannot be inside a `for`")),
+            StatementKind::Choose(_) | StatementKind::Split(..) => {
+                return Err(Error::input("`choose` and `split` cannot be inside a `for`"));
+            }
             StatementKind::Again => self.scene.draft.again = self.terms.or(self.scene.draft.again, guard),
         }
         Ok(true)

@@ -45,6 +45,9 @@ impl<'a> Evaluator<'a> {
     }
 
     pub(super) fn stuck(&mut self) -> Result<Term> {
+        if let Some(summands) = self.summands() {
+            return Ok(self.at_each(&summands, Self::stuck)?.iter().all(|&stuck| stuck == Term::TRUE).into());
+        }
         if let Some(supposition) = self.scene.supposition {
             return Ok(self.supposed(supposition));
         }
@@ -98,6 +101,9 @@ impl<'a> Evaluator<'a> {
 
     /// The legal moves of a known position at which no end rule holds.
     pub(in crate::rules) fn moves(&mut self) -> Result<Vec<Move>> {
+        if let Some(summands) = self.summands() {
+            return self.moves_in_sum(&summands);
+        }
         let (candidates, guards) = self.preferred()?;
         let legal = candidates.iter().zip(guards).filter(|&(_, guard)| guard == Term::TRUE);
         self.rules.budget().reserve((candidates.len() * (self.rules.domains.len() * 4 + 128)) as u64)?;
@@ -117,17 +123,19 @@ impl<'a> Evaluator<'a> {
     /// The known position with the draft's changes made.
     pub(super) fn outcome_of(&mut self, name: Name, draft: &Draft) -> Result<Position> {
         let rules = self.rules;
-        let mut position = Position { mover: draft.mover, ..self.position("a move")?.clone() };
-        let mut outside = None;
-        for (&slot, (value, _)) in &draft.writes {
-            match value.known().and_then(|value| rules.domains[slot].code(value)) {
-                Some(code) => position.slots[slot] = code,
-                None => outside = Some(slot.min(outside.unwrap_or(slot))),
+        let mut slots = self.position("a move")?.slots.repeat(draft.results().len());
+        let mut outside = None::<(usize, usize)>;
+        for (summand, writes) in draft.results().iter().enumerate() {
+            for (&slot, (value, _)) in writes {
+                match value.known().and_then(|value| rules.domains[slot].code(value)) {
+                    Some(code) => slots[summand * rules.slots() + slot] = code,
+                    None => outside = outside.into_iter().chain([(summand, slot)]).min(),
+                }
             }
         }
-        let Some(slot) = outside else { return Ok(position) };
+        let Some((summand, slot)) = outside else { return Ok(Position { slots, mover: draft.mover }) };
         let arguments: Vec<Value> = draft.arguments.iter().map(|(_, value)| value.sample()).collect();
-        let (value, span) = &draft.writes[&slot];
+        let (value, span) = &draft.results()[summand][&slot];
         let played = written_move(name, &arguments);
         let value = value.sample().brief();
         let (slot, domain) = (rules.slot_name(slot), rules.domains[slot].written());
@@ -168,6 +176,9 @@ impl<'a> Evaluator<'a> {
 
     /// Whether all the invariants hold. They are tried in order, up to the first that does not.
     pub(in crate::rules) fn invariant(&mut self) -> Result<Term> {
+        if let Some(summands) = self.summands() {
+            return Ok(self.at_each(&summands, Self::invariant)?.iter().all(|&holds| holds == Term::TRUE).into());
+        }
         let mark = self.path.assumed.len();
         for invariant in &self.rules.program().invariants {
             let holds = self.attempt(|evaluator| evaluator.condition(&invariant.condition))?.unwrap_or(Term::FALSE);
@@ -180,6 +191,9 @@ impl<'a> Evaluator<'a> {
     }
 
     pub(in crate::rules) fn check_invariants(&mut self) -> Result<()> {
+        if let Some(summands) = self.summands() {
+            return self.at_each(&summands, Self::check_invariants).map(drop);
+        }
         for invariant in &self.rules.program().invariants {
             if self.condition(&invariant.condition)? == Term::FALSE {
                 let position = self.position("an invariant")?.clone();

@@ -10,7 +10,7 @@ use super::merge::{Entry, Key, Merged, merge};
 use super::scope::{Role, Scope};
 use super::section::Section;
 use super::usage::{self, Purpose, Usage};
-use super::{Origin, Rulebook, preferences, refuse_any};
+use super::{Origin, Rulebook, preferences, refuse_any, splits};
 use crate::error::{Error, Result};
 use crate::ground::Play;
 use crate::rules::expr::{Expr, ExprKind};
@@ -38,6 +38,7 @@ pub(super) fn program(rulebook: &Rulebook, sections: &[Arc<Section>], generation
         starts: Vec::new(),
         invariants: Vec::new(),
         moves: Vec::new(),
+        split: None,
         prefers: preferences::resolve(&merged, &scope, &mut errors),
         forbids: Vec::new(),
         ends: Vec::new(),
@@ -78,6 +79,7 @@ pub(super) fn program(rulebook: &Rulebook, sections: &[Arc<Section>], generation
         .extend(usages.iter().zip(&needed).filter(|(_, needed)| **needed).flat_map(|(usage, _)| usage.errors.clone()));
     errors.extend(implied_by_implied(&merged.entries, &usages));
     refuse_any(errors)?;
+    program.split = splits::first_split(&program)?;
     program.forbids.sort_by_key(|forbid| forbid.rule);
     program.measures = measures(&merged.entries, &scope, &usages, &needed);
     program.origin.usages = usages;
@@ -243,6 +245,7 @@ fn arguments(rule: usize, entries: &[Entry], scope: &Scope) -> Vec<Name> {
     while let Some(statement) = pending.pop() {
         match &statement.kind {
             StatementKind::Choose(binders) => bound.extend(binders),
+            StatementKind::Split(_, blocks) => pending.extend(blocks.iter().flatten()),
             StatementKind::If { branches, otherwise } => {
                 pending.extend(branches.iter().flat_map(|(_, body)| body).chain(otherwise));
             }

@@ -13,6 +13,7 @@ mod reprint;
 mod rulebook;
 mod scope;
 mod section;
+mod splits;
 mod usage;
 mod warnings;
 

@@ -203,6 +203,13 @@ pub(super) const STATEMENTS: &[Entry] = &[
         r#"["take(1)", "take(2)"]"#,
     ),
     entry(
+        &["split"],
+        "split { ... } and { ... } | split for binders { ... }",
+        "Last in a move: each block makes a position from this one, and the move leads to [their sum](values.md#split).",
+        "torere eval grundys-game --rule 'move divide { require heap > 4; split { heap = 4 } and { heap -= 4 } }' '[position for each option]'",
+        r#"["4 + 9"]"#,
+    ),
+    entry(
         &["again"],
         "again",
         "The same player moves next.",

@@ -1,5 +1,6 @@
 //! Finding the move that a person means, or the rule that stops it.
 
+use super::sum::without_summand;
 use super::typed::TypedMove;
 use crate::error::{Error, Result};
 use crate::ground::Position;
@@ -30,7 +31,7 @@ impl Rules {
 
     /// Whether the text has the form of a move of this game, legal or not.
     pub fn resembles_move(&self, position: &Position, text: &str) -> bool {
-        let readings = TypedMove::readings(text, self);
+        let readings = TypedMove::readings(if self.is_sum(position) { without_summand(text).0 } else { text }, self);
         let fits = |options: Vec<Move>| readings.iter().any(|typed| !typed.fitting(&options, self).is_empty());
         readings.iter().any(|typed| typed.rule.is_some() || typed.is_on_board(self))
             || self.options(position).is_ok_and(fits)
@@ -47,12 +48,18 @@ impl Rules {
         {
             return Ok(Err(over));
         }
-        let readings = TypedMove::readings(text, self);
+        let (own, summand) = if self.is_sum(position) { without_summand(text) } else { (text, None) };
+        let readings = TypedMove::readings(own, self);
         let mut furthest: Option<Objection> = None;
         for typed in &readings {
-            let fitting = typed.fitting(options, self);
+            let mut fitting = typed.fitting(options, self);
+            fitting.retain(|option| summand.is_none() || option.call.summand == summand);
             if !fitting.is_empty() {
                 return Ok(Ok(fitting));
+            }
+            // Each summand would have an objection of its own.
+            if self.is_sum(position) {
+                continue;
             }
             let Some(objection) = self.furthest_objection(position, options, typed)? else { continue };
             // The text names a move, though an illegal one, so no looser reading may turn it into another.

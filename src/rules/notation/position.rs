@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use super::sum::NOTHING;
 use super::words::{Case, means, only_fit, spelling, split, tidied};
 use crate::error::{Error, Result};
 use crate::ground::{Code, Position};
@@ -99,6 +100,22 @@ impl Rules {
 
     /// Appends the notation to a text.
     pub fn write_notation(&self, position: &Position, text: &mut String) {
+        let before = text.len();
+        if self.is_sum(position) {
+            text.push_str(if position.slots.is_empty() { NOTHING } else { "" });
+            for (place, summand) in self.summands(position).enumerate() {
+                text.push_str(if place > 0 { " + " } else { "" });
+                self.write_state(&summand, text);
+            }
+        } else {
+            self.write_state(position, text);
+        }
+        let gap = if text.len() > before { " " } else { "" };
+        text.extend(self.mover(position).into_iter().flat_map(|name| [gap, name.as_str()]));
+    }
+
+    /// The notation of a single position, without its mover.
+    pub fn write_state(&self, position: &Position, text: &mut String) {
         let is_short = self.goes_without_saying(position);
         let mut gap = "";
         for field in self.written_fields().filter(|field| !(is_short && field.is_implied)) {
@@ -119,7 +136,6 @@ impl Rules {
             }
             gap = " ";
         }
-        text.extend(self.mover(position).into_iter().flat_map(|name| [gap, name.as_str()]));
     }
 
     /// Errors point into `at` if its text holds the notation. It does not look at the invariants.
@@ -132,6 +148,22 @@ impl Rules {
     }
 
     fn read_as_written(&self, text: &str, at: &Span) -> Result<Position> {
+        match self.read_single(text, at) {
+            Err(_) if self.program().split.is_some() => self.read_sum(text, at),
+            single => single,
+        }
+    }
+
+    pub(super) fn read_mover(&self, text: &str, at: &Span) -> Result<u8> {
+        let reader = Reader { rules: self, text, at };
+        match (self.program().players.is_empty(), text) {
+            (true, "") => Ok(0),
+            (true, _) => Err(reader.error(text, format!("nothing follows `{NOTHING}` in a game with no mover"))),
+            (false, _) => reader.mover(text),
+        }
+    }
+
+    pub(super) fn read_single(&self, text: &str, at: &Span) -> Result<Position> {
         let reader = Reader { rules: self, text, at };
         let parts = reader.parts();
         let players = &self.program().players;

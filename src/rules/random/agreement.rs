@@ -112,6 +112,10 @@ fn on_every_bundled_game_and_variant() {
         let variants = book.variants().into_iter().map(|variant| vec![variant.text.clone()]);
         for variant in [Vec::new()].into_iter().chain(variants) {
             let program = book.program(&variant, &[]).unwrap();
+            // Their ground moves make sums, and are compared with the evaluator's where values are tested.
+            if program.split.is_some() {
+                continue;
+            }
             let rules =
                 Rules::new(program, crate::rules::Settings::default(), &crate::budget::Budget::default()).unwrap();
             let title = format!("{name} {variant:?}");

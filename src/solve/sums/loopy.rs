@@ -6,8 +6,7 @@ use petgraph::graph::DiGraph;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::splitter::{ComponentId, Halt, Means, Options};
-use crate::budget::Budget;
-use crate::cgt::{Form, Sides, Target};
+use crate::cgt::{Sides, Target};
 
 #[derive(Default)]
 pub(super) struct LoopySearch(FxHashMap<ComponentId, Sides>);
@@ -23,6 +22,10 @@ impl LoopySearch {
         let mut options = Vec::new();
         let mut arcs = vec![(0, 0)];
         while let Some(&id) = unsolved.get_index(options.len()) {
+            // Loops are valued by comparing every position with every other.
+            if (unsolved.len() as u64).pow(2) > means.steps_left() {
+                return Err(Halt::Spent);
+            }
             let own = means.options(id, false)?;
             let summands = own.summands.iter().filter(|id| !self.0.contains_key(id));
             arcs.extend(summands.map(|&id| (options.len() as u32, unsolved.insert_full(id).0 as u32)));
@@ -31,8 +34,8 @@ impl LoopySearch {
         means.budget.reserve(32 * arcs.len() as u64)?;
         for knot in kosaraju_scc(&DiGraph::<(), ()>::from_edges(arcs)) {
             let members: IndexSet<_, FxBuildHasher> = knot.iter().map(|node| unsolved[node.index()]).collect();
-            let moves = knot.iter().map(|node| self.moves(&options[node.index()], &members, means.budget));
-            let values = Sides::of_graph(&moves.collect::<Result<Vec<_>, _>>()?, means.budget)?;
+            let moves = knot.iter().map(|node| self.moves(&options[node.index()], &members, means));
+            let values = Sides::of_graph(&moves.collect::<Result<Vec<_>, _>>()?, means.steps_left(), means.budget)?;
             self.0.extend(members.into_iter().zip(values));
             phase.advance(knot.len() as u64);
             means.check()?;
@@ -44,7 +47,7 @@ impl LoopySearch {
         &self,
         options: &Options,
         knot: &IndexSet<ComponentId, FxBuildHasher>,
-        budget: &Budget,
+        means: &Means,
     ) -> Result<[Vec<Target<Sides>>; 2], Halt> {
         let mut moves = [Vec::new(), Vec::new()];
         for choice in &options.list {
@@ -54,8 +57,8 @@ impl LoopySearch {
             {
                 Target::Vertex(vertex as u32)
             } else {
-                let add = |sum: Sides, id| Ok::<_, Halt>(sum.add(self.0.get(id).ok_or(Halt::Loop)?, budget)?);
-                Target::Value(summands.iter().try_fold(Form::ZERO.into(), add)?)
+                let values: Option<Vec<_>> = summands.iter().map(|id| self.0.get(id)).collect();
+                Target::Value(Sides::sum(values.ok_or(Halt::Loop)?, means.steps_left(), means.budget)?)
             };
             for (player, side) in moves.iter_mut().enumerate() {
                 side.extend((choice.players >> player & 1 == 1).then(|| target.clone()));

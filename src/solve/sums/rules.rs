@@ -66,6 +66,17 @@ impl SumRules {
 }
 
 impl Move {
+    /// Each slot with the codes that pass, in order, if the guard is nothing but such tests.
+    pub fn tests(&self, terms: &Terms) -> Option<Vec<(SlotId, u64)>> {
+        let test = |&conjunct: &Term| match *terms.node(conjunct) {
+            Node::Among(slot, passing) => Some((slot, passing)),
+            _ => None,
+        };
+        let mut tests: Vec<_> = terms.conjuncts(&self.guard).iter().map(test).collect::<Option<_>>()?;
+        tests.sort_unstable();
+        Some(tests)
+    }
+
     /// The guard, then the new codes.
     pub fn terms(&self) -> impl Iterator<Item = Term> + '_ {
         std::iter::once(self.guard).chain(self.effects.iter().map(|&(_, code)| code))

@@ -1,9 +1,10 @@
 //! What the searches need to know of a game.
 
+use std::ops::Range;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Instant;
 
-use std::ops::Range;
-
+use super::archive::Archive;
 use crate::budget::Budget;
 use crate::cgt::Form;
 use crate::error::{Error, Result};
@@ -61,6 +62,11 @@ pub(super) const BOTH: Players = 0b11;
 pub(super) trait Splitter: Send {
     fn parts(&mut self, slots: &[Code]) -> Result<Vec<Part>>;
 
+    /// The same, with nothing left out that normal play alone can do without.
+    fn literal_parts(&mut self, slots: &[Code]) -> Result<Vec<Part>> {
+        self.parts(slots)
+    }
+
     /// With `may_defer`, an option that would be dear to identify may be left [`Deferred`].
     fn options(&mut self, id: ComponentId, may_defer: bool) -> Result<Options, Halt>;
 
@@ -69,7 +75,22 @@ pub(super) trait Splitter: Send {
         unreachable!("this splitter defers nothing")
     }
 
-    /// The number of components that have been given an id.
+    /// Under normal play, a way round the options.
+    fn stem(&mut self, _id: ComponentId) -> Result<Option<Stem>> {
+        Ok(None)
+    }
+
+    /// Whether its ids come from the archive, and so mean the same to other splitters.
+    fn is_shared(&self) -> bool {
+        false
+    }
+
+    /// One that is shared makes another, for another thread, that knows these components.
+    fn fork(&self, _known: &[ComponentId]) -> Option<Box<dyn Splitter>> {
+        None
+    }
+
+    /// The number of components that it has met.
     fn len(&self) -> usize;
 
     /// A guess at how hard the component is to solve.
@@ -92,6 +113,12 @@ pub(super) trait Splitter: Send {
     fn method(&self) -> &'static str;
 }
 
+/// One move that ends a component, and the sum that can be played until then. The two make an ordinal sum.
+pub(super) struct Stem {
+    pub players: Players,
+    pub above: Vec<ComponentId>,
+}
+
 /// How much work may be done.
 #[derive(Clone, Copy)]
 pub(crate) enum Quota {
@@ -103,14 +130,21 @@ pub(crate) enum Quota {
 /// What one search may use.
 pub(super) struct Means<'a> {
     pub splitter: &'a mut dyn Splitter,
+    pub archive: &'a Archive,
     pub budget: &'a Budget,
     /// When to give up. Steps are counted as `effort` counts them.
     pub quota: Option<Quota>,
+    /// Where other threads are at the same work: whether one has finished.
+    pub team: Option<&'a AtomicBool>,
 }
 
 impl Means<'_> {
     pub fn effort(&self) -> u64 {
         self.splitter.effort() + Form::effort()
+    }
+
+    pub fn steps_left(&self) -> u64 {
+        if let Some(Quota::Steps(last)) = self.quota { last.saturating_sub(self.effort()) } else { u64::MAX }
     }
 
     pub fn options(&mut self, id: ComponentId, may_defer: bool) -> Result<Options, Halt> {
@@ -124,12 +158,8 @@ impl Means<'_> {
             Quota::Steps(last) => self.effort() > last,
             Quota::Until(deadline) => Instant::now() > deadline,
         };
-        if self.quota.is_some_and(is_spent) { Err(Halt::Spent) } else { Ok(()) }
-    }
-
-    /// Lengthens a table to have an entry for each component.
-    pub fn cover<T: Clone + Default>(&self, table: &mut Vec<T>) {
-        table.resize(self.splitter.len(), T::default());
+        let is_over = self.team.is_some_and(|is_over| is_over.load(Relaxed));
+        if is_over || self.quota.is_some_and(is_spent) { Err(Halt::Spent) } else { Ok(()) }
     }
 }
 
@@ -182,7 +212,11 @@ impl Options {
 /// Asks for the memory that a full table needs to double, and for another id.
 pub(super) fn room_for_one(len: usize, capacity: usize, entry_bytes: usize, budget: &Budget) -> Result<()> {
     if len >= u32::MAX as usize {
-        return Err(Error::limit(format!("this game has too many components: the limit is {}", u32::MAX)));
+        return Err(too_many_components());
     }
     if len < capacity { Ok(()) } else { budget.reserve((2 * capacity * entry_bytes) as u64) }
+}
+
+pub(super) fn too_many_components() -> Error {
+    Error::limit(format!("this game has too many components: the limit is {}", u32::MAX))
 }

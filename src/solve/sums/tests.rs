@@ -1,6 +1,7 @@
 //! Sums, against a search that knows nothing of them.
 
 use std::collections::{BTreeSet, HashMap};
+use std::sync::Arc;
 
 use fastrand::Rng;
 
@@ -137,10 +138,12 @@ fn random_rule(random: &mut Rng, terms: &mut Terms, sizes: &[u32], is_placement:
 fn random_games_have_the_values_of_the_definition() {
     let budget = Budget::new(Some(u64::MAX));
     let mut seen = BTreeSet::new();
+    // One for all, so that a key which left something out would give some game the value of another.
+    let archive = Arc::default();
     for seed in 0..1200 {
         let random = &mut Rng::with_seed(seed);
         let ground = random_game(random, seed % 3 == 0);
-        let mut sums = Sums::new(&ground, Invariants::Checked, &budget).unwrap();
+        let mut sums = Sums::new(&ground, Invariants::Checked, &archive, &budget).unwrap();
         for _ in 0..3 {
             let code = |&size: &u32| random.u32(..size).max(random.u32(..size));
             let slots: Vec<Code> = ground.terms.domain_sizes().iter().map(code).collect();
@@ -184,7 +187,8 @@ fn a_component_is_known_wherever_it_lies_and_however_it_is_turned() {
     let budget = Budget::new(Some(u64::MAX));
     let row: Vec<(u32, u32)> = (0..11).map(|slot| (slot, slot + 1)).collect();
     for (size, slots) in [(2, [1, 1, 1, 1, 0, 0, 1, 1, 1, 1, 0, 1]), (4, [3, 1, 1, 2, 0, 0, 2, 1, 1, 3, 0, 1])] {
-        let mut sums = Sums::new(&lowering_pairs(size, 12, &row), Invariants::Checked, &budget).unwrap();
+        let mut sums =
+            Sums::new(&lowering_pairs(size, 12, &row), Invariants::Checked, &Arc::default(), &budget).unwrap();
         assert_eq!(sums.is_placement(), size == 2);
         let parts = sums.parts(&slots).unwrap();
         assert_eq!(parts.len(), 2);
@@ -198,7 +202,8 @@ fn a_path_has_one_component_for_each_length_however_it_is_numbered() {
     Rng::with_seed(1).shuffle(&mut names);
     let pairs: Vec<(u32, u32)> = names.windows(2).map(|pair| (pair[0], pair[1])).collect();
     let mut sums =
-        Sums::new(&lowering_pairs(2, 90, &pairs), Invariants::Checked, &Budget::new(Some(u64::MAX))).unwrap();
+        Sums::new(&lowering_pairs(2, 90, &pairs), Invariants::Checked, &Arc::default(), &Budget::new(Some(u64::MAX)))
+            .unwrap();
     let parts = sums.parts(&[1; 90]).unwrap();
     sums.nimber(&parts).unwrap();
     assert!(sums.components() < 90, "{}", sums.components());
@@ -216,7 +221,7 @@ fn a_long_game_needs_no_deep_stack() {
         };
         let rules = [1, 2].map(take).to_vec();
         let ground = ground(terms, vec![(rules, Term::FALSE)]);
-        let mut sums = Sums::new(&ground, Invariants::Checked, &Budget::new(Some(u64::MAX))).unwrap();
+        let mut sums = Sums::new(&ground, Invariants::Checked, &Arc::default(), &Budget::new(Some(u64::MAX))).unwrap();
         let parts = sums.parts(&[HEAP]).unwrap();
         assert_eq!(sums.nimber(&parts).unwrap(), HEAP % 3);
         assert_eq!(sums.form(&parts).unwrap(), Form::nimber(HEAP % 3));

@@ -10,7 +10,7 @@ mod sealed;
 mod workshop;
 
 pub(super) use self::growing::{Growing, Outbox};
-pub(crate) use self::packed::{Packed, on_huge_pages, zeroed};
+pub(crate) use self::packed::{Packed, on_huge_pages, prefer_huge_pages, zeroed};
 pub(super) use self::scramble::Scramble;
 pub(super) use self::sealed::{Index, Sealed};
 pub(super) use self::workshop::Workshop;

@@ -80,15 +80,20 @@ pub(crate) fn zeroed<T: Clone + Default>(len: usize, budget: &Budget) -> Result<
     Ok(on_huge_pages(len))
 }
 
-/// Where the system has them, they make first touching an array several times cheaper.
 pub(crate) fn on_huge_pages<T: Clone + Default>(len: usize) -> Vec<T> {
     let mut array = vec![T::default(); len];
+    prefer_huge_pages(&mut array);
+    array
+}
+
+/// Where the system has them, they make first touching an array several times cheaper.
+#[cfg_attr(not(target_os = "linux"), expect(unused_variables, reason = "only Linux is asked"))]
+pub(crate) fn prefer_huge_pages<T>(array: &mut [T]) {
     #[cfg(target_os = "linux")]
-    if let bytes @ 0x40_0000.. = size_of_val(&array[..]) {
+    if let bytes @ 0x40_0000.. = size_of_val(array) {
         let start = array.as_mut_ptr().cast::<u8>();
         let skipped = start.align_offset(4096);
         // SAFETY: the range lies within the array, and the advice changes no contents; a refusal is harmless.
         unsafe { libc::madvise(start.add(skipped).cast(), bytes - skipped, libc::MADV_HUGEPAGE) };
     }
-    array
 }

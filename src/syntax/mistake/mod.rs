@@ -184,7 +184,7 @@ impl<'a> Failure<'a> {
     }
 
     fn wanted(&self) -> String {
-        const WORDS: [(Rule, &str); 24] = [
+        const WORDS: [(Rule, &str); 25] = [
             (Rule::THEN, "`then`"),
             (Rule::WHEN, "`when`"),
             (Rule::OVER, "`over`"),
@@ -201,6 +201,7 @@ impl<'a> Failure<'a> {
             (Rule::ALL, "a setting"),
             (Rule::assign, "`=`, `+=` or `-=`"),
             (Rule::equals, "`=`"),
+            (Rule::AND, "`and`"),
             (Rule::colon, "`:`"),
             (Rule::comma, "`,`"),
             (Rule::block, "`{`"),

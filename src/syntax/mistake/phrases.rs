@@ -32,6 +32,7 @@ pub(super) fn form_of(keyword: &str, is_whole: bool) -> Option<&'static str> {
         "measure" => "`measure name = value`",
         "variant" => "`variant name { declarations }`",
         "choose" => "`choose x in list`",
+        "split" => "`split { statements } and { statements }` or `split for x in list { statements }`",
         "for" => "`for x in list { statements }`",
         "if" => "`if condition { statements } else { statements }`",
         _ => return None,

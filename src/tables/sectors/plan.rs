@@ -16,7 +16,7 @@ use crate::tables::Reader;
 use crate::tables::format::{Manifest, StoredElement};
 
 /// Seconds of one thread, and bytes of disk, for a stored position. They are those of Nine Men's Morris.
-const SECONDS: f64 = 0.5e-6;
+const SECONDS: f64 = 0.8e-6;
 const BYTES: f64 = 0.6;
 
 /// The unsolved sectors that would settle a position, or let search settle it.

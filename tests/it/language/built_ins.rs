@@ -175,5 +175,5 @@ fn game_values() {
             ("sum([form(\"^\"), form(\"v\"), 2])", "2"),
         ],
     );
-    assert_errors("players solo", &[("max(form(\"*\"), 0)", "confused"), ("2 * form(\"*\")", "does not apply")]);
+    assert_errors("players solo", &[("max(form(\"*\"), 0)", "confused"), ("1/2 * form(\"*\")", "whole number")]);
 }

@@ -53,7 +53,8 @@ fn an_input_is_kept_though_its_refusal_is_passed_over() {
 
 #[test]
 fn every_input_is_opened_in_one_place() {
-    let is_product = |name: &str| !name.contains("tests") && !name.ends_with("source/input.rs");
+    let is_product =
+        |name: &str| !name.contains("tests") && !name.contains("differential") && !name.ends_with("source/input.rs");
     for file in files_under("src") {
         let name = file.strip_prefix(env!("CARGO_MANIFEST_DIR")).unwrap().to_str().unwrap();
         let text = std::fs::read_to_string(&file).unwrap();

@@ -81,6 +81,7 @@ impl Evaluator<'_> {
         let domain = &self.rules.domains[slot];
         let id = SlotId(slot as u32);
         Ok(match &self.scene.view {
+            View::Known(sum) if self.rules.is_sum(sum) => return Err(self.unreadable_sum(sum, slot)),
             View::Known(position) => Val::Known(self.rules.slot_value(position, slot).clone()),
             View::Nothing => return Err(no_position(&format!("`{}`", self.rules.slot_name(slot)))),
             View::Unknown if domain.size() == 1 => Val::Known(domain.values[0].clone()),

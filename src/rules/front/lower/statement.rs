@@ -64,6 +64,9 @@ impl Lowerer<'_> {
                 self.usage.act(Act::Choose, &keyword);
                 StatementKind::Choose(binders)
             }
+            Written::Split(binders, blocks) => self.scoped(|this| {
+                StatementKind::Split(this.binders(binders), blocks.iter().map(|block| this.block(block)).collect())
+            }),
             Written::Again => {
                 self.usage.act(Act::Again, &statement.span);
                 StatementKind::Again

@@ -67,6 +67,7 @@ impl<'a> Search<'a> {
                         writes.clear();
                     }
                 }
+                StatementKind::Split(_, blocks) => blocks.iter().for_each(|body| self.block(body, in_loop, writes)),
                 StatementKind::Choose(_) | StatementKind::Again => {}
             }
         }

@@ -23,11 +23,11 @@ use crate::error::Result;
 use crate::ground::{Code, SlotId, Terms};
 
 /// How many positions of random play are looked at before a game is taken not to split.
-const SAMPLES: u32 = 160;
+pub(super) const SAMPLES: u32 = 160;
 /// Looking for sums is dear, so it is done only where one position in so many is one.
-const RAREST_SPLIT: u32 = 32;
+pub(super) const RAREST_SPLIT: u32 = 32;
 /// Sampling stops after this much effort, about a tenth of a second.
-const SAMPLING_EFFORT: u64 = 3_000_000;
+pub(super) const SAMPLING_EFFORT: u64 = 3_000_000;
 
 /// A position of some remaining rules: the id of the rules, then the code in each of their slots.
 type Key = SmallVec<[u32; 4]>;

@@ -2,6 +2,8 @@
 
 use std::ops::{BitAnd, BitOr, Sub};
 
+use crate::backend::BitOps;
+
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct Bits<const WORDS: usize>([u64; WORDS]);
 
@@ -21,6 +23,35 @@ impl<const WORDS: usize> Bits<WORDS> {
 
     pub fn contains(&self, member: usize) -> bool {
         self.0[member / 64] >> (member % 64) & 1 == 1
+    }
+
+    /// The least member and the greatest.
+    pub fn span(&self) -> Option<[usize; 2]> {
+        let [first, last] = [self.0.iter().position(|&word| word != 0)?, self.0.iter().rposition(|&word| word != 0)?];
+        Some([64 * first + self.0[first].trailing_zeros() as usize, 64 * last + self.0[last].ilog2() as usize])
+    }
+
+    /// The members that are less than this.
+    pub fn below(mut self, bound: usize) -> Self {
+        self.0[bound / 64] &= (1 << (bound % 64)) - 1;
+        self.0[bound / 64 + 1..].fill(0);
+        self
+    }
+
+    /// With so much taken from each member.
+    pub fn lowered(&self, by: usize) -> Self {
+        let word = |place: usize| u128::from(self.0.get(place + by / 64).copied().unwrap_or(0));
+        Self(std::array::from_fn(|place| ((word(place + 1) << 64 | word(place)) >> (by % 64)) as u64))
+    }
+
+    /// A bit for each member of a set of at most 64, which is 1 if that is a member of this one too.
+    #[inline(always)]
+    pub fn among(self, set: Self, bit_ops: BitOps) -> u64 {
+        let mut bits = 0u64;
+        for word in (0..WORDS).rev() {
+            bits = bits.unbounded_shl(set.0[word].count_ones()) | bit_ops.extract(self.0[word], set.0[word]);
+        }
+        bits
     }
 
     pub fn byte(self, place: usize) -> u8 {

@@ -8,7 +8,7 @@ use crate::solve::sums::splitter::Players;
 pub(super) struct Conflicts<const WORDS: usize> {
     pub players: Vec<Players>,
     pub kills: Vec<Bits<WORDS>>,
-    killed_by: Vec<Bits<WORDS>>,
+    pub killed_by: Vec<Bits<WORDS>>,
     /// The other moves that each kills or is killed by.
     rivals: Vec<Bits<WORDS>>,
     /// The same as lists, which are quicker to walk where the sets are long and nearly empty.
@@ -29,7 +29,8 @@ pub(super) struct Size {
 impl Size {
     /// Of two components with as many moves, the looser falls apart sooner, and the symmetric has fewer options.
     pub fn weight(self) -> u32 {
-        32 * self.moves + self.links - 6 * self.repeats
+        let is_mirrored = 2 * self.repeats >= self.moves;
+        32 * self.moves + self.links - 6 * self.repeats + if is_mirrored { 0 } else { 100 }
     }
 }
 

@@ -6,7 +6,7 @@ use fixedbitset::FixedBitSet;
 
 use crate::budget::Budget;
 use crate::error::Result;
-use crate::ground::{Node, SlotId, Term, Terms};
+use crate::ground::{SlotId, Terms};
 use crate::solve::sums::envelope::Envelope;
 use crate::solve::sums::rules::{Move, SumRules};
 use crate::solve::sums::splitter::Players;
@@ -25,17 +25,19 @@ pub(super) struct Placement {
 /// `None` unless the rules cannot fail, and every move kills itself and some others, revives none, and does the same
 /// wherever it is played.
 pub(super) fn placements(rules: &SumRules, terms: &Terms, budget: &Budget) -> Result<Option<Vec<Placement>>> {
-    let tests: Option<Vec<_>> = rules.moves.iter().map(|candidate| tests(terms, candidate.guard)).collect();
-    let Some(tests) = tests.filter(|_| rules.faults.is_empty()) else { return Ok(None) };
+    let tested: Option<Vec<_>> = rules.moves.iter().map(|own| Some((own, own.tests(terms)?))).collect();
+    let Some(mut tested) = tested.filter(|_| rules.faults.is_empty()) else { return Ok(None) };
+    // In the order of their slots, the moves on a row make a band.
+    tested.sort_by(|(a, these), (b, those)| (these, a.players).cmp(&(those, b.players)));
     let mut testers = vec![BTreeMap::<u64, Vec<usize>>::new(); rules.slots.len()];
-    for (number, tests) in tests.iter().enumerate() {
+    for (number, (_, tests)) in tested.iter().enumerate() {
         for &(slot, passing) in tests {
             testers[slot.index()].entry(passing).or_default().push(number);
         }
     }
     let mut envelope = Envelope::new(terms);
     let mut placements = Vec::new();
-    for (Move { players, effects, .. }, tests) in rules.moves.iter().zip(tests) {
+    for (Move { players, effects, .. }, tests) in tested {
         budget.check()?;
         let mut kills = FixedBitSet::with_capacity(rules.moves.len());
         let mut takes = Vec::new();
@@ -69,12 +71,4 @@ pub(super) fn placements(rules: &SumRules, terms: &Terms, budget: &Budget) -> Re
         placements.push(Placement { players: *players, tests, takes, kills });
     }
     Ok(Some(placements))
-}
-
-fn tests(terms: &Terms, guard: Term) -> Option<Vec<(SlotId, u64)>> {
-    let test = |&conjunct: &Term| match *terms.node(conjunct) {
-        Node::Among(slot, passing) => Some((slot, passing)),
-        _ => None,
-    };
-    terms.conjuncts(&guard).iter().map(test).collect()
 }

@@ -1,107 +1,144 @@
 //! Orders the vertices of a small graph by refined colour, so that isomorphic graphs nearly always come out the same.
 //!
-//! It does the work of [`relabel`](crate::solve::sums::relabel) several times faster, since its main loops run over
-//! one flat list and have no branches to mispredict.
+//! It does the work of [`relabel`](crate::solve::sums::relabel) many times faster: each vertex has a lane of 16 bits,
+//! and a round of refinement is a matrix times a vector. A `black_box` in each loop over the vertices makes the compiler
+//! vectorise the lanes, and not that loop.
+
+use std::hint::black_box;
+
+use crate::backend::Kernels;
+use crate::solve::sums::archive::KeyKind;
+use crate::solve::sums::splitter::Players;
 
 /// The most vertices.
 pub(super) const SMALL: usize = 64;
-/// With fewer rounds of refinement, many components are solved twice under different keys.
-const ROUNDS: u32 = 6;
-/// More vertices of one colour than this suggest that refinement stopped short, as it does on a long path.
-const MOST_ALIKE: u8 = 4;
+/// The rounds of refinement before ties are first looked for, and between later looks.
+const FIRST_ROUNDS: u32 = 4;
+const LATER_ROUNDS: u32 = 2;
+/// A graph that takes more looks than this is long or very symmetric, and a walk orders it sooner.
+const MOST_PASSES: u32 = 24;
+/// What a colour is multiplied by for one that kills it, and for one that it kills. Only the first is odd.
+const FACTORS: [u16; 2] = [0xCA6B, 0x5E36];
 
-/// Two vertices, and the label that says how the first stands to the second.
-pub(super) type Pair = [u8; 3];
+/// For each of the factors and each byte: the factor in the lanes of its bits.
+static SPREAD: [[[u16; 8]; 256]; 2] = {
+    let mut table = [[[0; 8]; 256]; 2];
+    let mut entry = 0;
+    while entry < 2 * 256 * 8 {
+        let (kind, byte, lane) = (entry >> 11, entry >> 3 & 255, entry & 7);
+        table[kind][byte][lane] = FACTORS[kind] * (byte >> lane & 1) as u16;
+        entry += 1;
+    }
+    table
+};
 
-/// The label of the same pair, seen from its other end.
-fn reversed(label: u8) -> u8 {
-    (label >> 1 | label << 1) & 3
+/// A move of a small component, with a bit for each of the others.
+#[derive(Clone, Copy)]
+pub(super) struct Vertex {
+    pub players: Players,
+    pub kills: u64,
+    pub killed_by: u64,
 }
 
-pub(super) struct Refinement {
-    pub ranks: [u8; SMALL],
-    /// The vertices less the colours.
-    pub repeats: u32,
+/// Writes the key, and gives the number of moves that look like an earlier one. `None` if there is no quick order.
+pub(super) fn write_matrix(graph: &[Vertex], key: &mut Vec<u8>) -> Option<u32> {
+    Kernels::default().run(
+        #[inline(always)]
+        || match graph.len() {
+            ..=16 => write_in::<16, 1>(graph, key),
+            17..=32 => write_in::<32, 2>(graph, key),
+            _ => write_in::<SMALL, 4>(graph, key),
+        },
+    )
 }
 
-impl Refinement {
-    #[inline(always)]
-    pub fn of(players: &[u8], pairs: &[Pair]) -> Option<Self> {
-        let mut padded = refined(players, pairs);
-        // No colour is above the padding, so whole vectors can be compared.
-        padded[players.len()..].fill(u32::MAX);
-        let colours = &padded[..players.len()];
-        let vectors = &padded.as_chunks::<8>().0[..players.len().div_ceil(8)];
-        let mut ranks = [0; SMALL];
-        let mut alike = [0u8; SMALL];
-        let mut repeats = 0;
-        for (rank, &own) in ranks.iter_mut().zip(colours) {
-            let mut less = [0u32; 8];
-            for vector in vectors {
-                less.iter_mut().zip(vector).for_each(|(less, &colour)| *less += u32::from(colour < own));
-            }
-            let less = less.iter().sum::<u32>() as usize % SMALL;
-            *rank = less as u8;
-            repeats += u32::from(alike[less] > 0);
-            alike[less] += 1;
+/// A row of bits is so many `PARTS` of 16.
+#[inline(always)]
+fn write_in<const LANES: usize, const PARTS: usize>(graph: &[Vertex], key: &mut Vec<u8>) -> Option<u32> {
+    let mut factors = [[0u16; LANES]; LANES];
+    let factors = &mut factors[..graph.len()];
+    for (lanes, vertex) in factors.iter_mut().zip(graph) {
+        let Vertex { kills, killed_by, .. } = *black_box(vertex);
+        for (place, lanes) in lanes.as_chunks_mut::<8>().0.iter_mut().enumerate() {
+            *lanes = SPREAD[0][usize::from((killed_by >> (8 * place)) as u8)];
+            let victims = SPREAD[1][usize::from((kills >> (8 * place)) as u8)];
+            (0..8).for_each(|lane| lanes[lane] ^= victims[lane]);
         }
-        if repeats > 0 {
-            if alike.iter().any(|&alike| alike > MOST_ALIKE) {
-                return None;
-            }
-            let tied = (0..colours.len()).map(|vertex| u64::from(alike[usize::from(ranks[vertex])] > 1) << vertex);
-            break_ties(tied.sum(), pairs, &mut ranks);
+    }
+    let (ranks, repeats) = ranked(graph, factors)?;
+    // For each move: a bit for each that it kills, in their new order.
+    let mut rows = [[0u16; LANES]; PARTS];
+    let mut sides = [0u64; 2];
+    for ((factors, &rank), vertex) in factors.iter().zip(&ranks).zip(graph) {
+        let factors = *black_box(factors);
+        for (part, rows) in rows.iter_mut().enumerate() {
+            let bit = (1u64 << (rank % 64) >> (16 * part)) as u16;
+            rows.iter_mut().zip(&factors).for_each(|(row, factor)| *row |= (factor & 1).wrapping_neg() & bit);
         }
-        Some(Self { ranks, repeats })
+        sides[0] |= u64::from(vertex.players & 1) << (rank % 64);
+        sides[1] |= u64::from(vertex.players >> 1) << (rank % 64);
+    }
+    key.extend([KeyKind::Matrix as u8, graph.len() as u8]);
+    key.extend_from_slice(&sides[0].to_le_bytes()[..2 * PARTS]);
+    key.extend_from_slice(&sides[1].to_le_bytes()[..2 * PARTS]);
+    let mut ordered = [[[0u8; 2]; PARTS]; LANES];
+    for (vertex, &rank) in ranks[..graph.len()].iter().enumerate() {
+        for (part, rows) in ordered[usize::from(rank) % LANES].iter_mut().zip(&rows) {
+            *part = rows[vertex].to_le_bytes();
+        }
+    }
+    key.extend_from_slice(ordered[..graph.len()].as_flattened().as_flattened());
+    Some(repeats)
+}
+
+/// The place of each vertex, and how many look like an earlier one. Where refinement leaves a tie, one of the tied
+/// vertices is singled out, and refinement carries that choice over to the rest.
+#[inline(always)]
+fn ranked<const LANES: usize>(graph: &[Vertex], factors: &[[u16; LANES]]) -> Option<([u16; LANES], u32)> {
+    let mut colours = [0u16; LANES];
+    colours.iter_mut().zip(graph).for_each(|(colour, vertex)| *colour = scrambled(vertex.players.into()));
+    let (mut repeats, mut classes) = (0, 0);
+    for pass in 0..MOST_PASSES {
+        for _ in 0..if pass == 0 { FIRST_ROUNDS } else { LATER_ROUNDS } {
+            refine(&mut colours, factors);
+        }
+        let mut ranks = [0u16; LANES];
+        for other in &colours[..graph.len()] {
+            let other = *black_box(other);
+            ranks.iter_mut().zip(&colours).for_each(|(rank, &own)| *rank += u16::from(other < own));
+        }
+        let (mut taken, mut tied) = (0u64, 0u64);
+        for rank in &ranks[..graph.len()] {
+            tied |= taken & 1 << (rank % 64);
+            taken |= 1 << (rank % 64);
+        }
+        if tied == 0 {
+            return Some((ranks, repeats));
+        }
+        if std::mem::replace(&mut classes, taken.count_ones()) >= classes {
+            repeats = repeats.max(graph.len() as u32 - classes);
+            let chosen = ranks.iter().position(|&rank| u32::from(rank) == tied.trailing_zeros())?;
+            colours[chosen] = !colours[chosen];
+            classes += 1;
+        }
+    }
+    None
+}
+
+#[inline(always)]
+fn refine<const LANES: usize>(colours: &mut [u16; LANES], factors: &[[u16; LANES]]) {
+    let mut seen = [0u16; LANES];
+    for (factors, &colour) in factors.iter().zip(&*colours) {
+        for (seen, factor) in seen.iter_mut().zip(black_box(factors)) {
+            *seen = seen.wrapping_add(factor.wrapping_mul(colour));
+        }
+    }
+    for (colour, seen) in colours.iter_mut().zip(&seen) {
+        *colour = scrambled(seen ^ colour.rotate_left(7));
     }
 }
 
 #[inline(always)]
-fn refined(players: &[u8], pairs: &[Pair]) -> [u32; SMALL] {
-    const FACTORS: [u32; 4] = [0, 0x85EB_CA6B, 0xC2B2_AE35, 1];
-    let mut colours = [0; SMALL];
-    colours.iter_mut().zip(players).for_each(|(colour, &players)| *colour = scrambled(players.into()));
-    for _ in 0..ROUNDS {
-        let mut seen = [0u32; SMALL];
-        for &[a, b, label] in pairs {
-            let (a, b) = (usize::from(a) % SMALL, usize::from(b) % SMALL);
-            seen[a] = seen[a].wrapping_add(colours[b].wrapping_mul(FACTORS[usize::from(label & 3)]));
-            seen[b] = seen[b].wrapping_add(colours[a].wrapping_mul(FACTORS[usize::from(reversed(label))]));
-        }
-        for (colour, seen) in colours[..players.len()].iter_mut().zip(seen) {
-            *colour = scrambled(seen ^ colour.rotate_left(7));
-        }
-    }
-    colours
-}
-
-/// Vertices that share a rank take it and the following ones. Each choice marks the tied neighbours, which go next,
-/// so that all the choices within one symmetric part agree.
-#[inline(always)]
-fn break_ties(mut tied: u64, pairs: &[Pair], ranks: &mut [u8; SMALL]) {
-    let members = |set: u64| {
-        std::iter::successors(Some(set), |&rest| Some(rest & rest.wrapping_sub(1)))
-            .take_while(|&rest| rest != 0)
-            .map(|rest| rest.trailing_zeros() as usize)
-    };
-    let mut neighbours = [0u64; SMALL];
-    let mut marks = [0u32; SMALL];
-    let mut taken = [0u8; SMALL];
-    for &[a, b, _] in pairs {
-        neighbours[usize::from(a) % SMALL] |= 1 << b;
-        neighbours[usize::from(b) % SMALL] |= 1 << a;
-    }
-    let mut marked = 0;
-    while let Some(vertex) = members(if marked == 0 { tied } else { marked }).min_by_key(|&v| (ranks[v], marks[v])) {
-        let shared = usize::from(ranks[vertex]);
-        ranks[vertex] += taken[shared];
-        taken[shared] += 1;
-        tied &= !(1 << vertex);
-        marked = (marked | neighbours[vertex]) & tied;
-        members(neighbours[vertex] & tied).for_each(|near| marks[near] ^= scrambled(u32::from(ranks[vertex]) + 1));
-    }
-}
-
-fn scrambled(colour: u32) -> u32 {
-    (colour ^ colour >> 15).wrapping_mul(0x9E37_79B1).rotate_left(13)
+fn scrambled(colour: u16) -> u16 {
+    (colour ^ colour >> 7).wrapping_mul(0x9E3B).rotate_left(5)
 }
