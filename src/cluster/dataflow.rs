@@ -78,7 +78,8 @@ pub(super) fn run(
     let (mut news, heard, _) = dataflow::<News>(&mut worker);
     let mut tell = |item: &News| {
         (0..count).filter(|&to| to != own).for_each(|to| news.send(Post(to, own, 0, item.clone())));
-        news.flush();
+        // Only the end of an epoch empties the buffers on the way.
+        news.advance_to(news.time() + 1);
     };
     let mut others = vec![Other::default(); count];
     others[own].has_left = true;

@@ -154,6 +154,10 @@ fn the_death_of_a_process_is_told_and_the_run_goes_on() {
 /// Silence takes a while to be sure of, and the other refusals are tried meanwhile.
 #[test]
 fn the_frozen_and_the_strange_are_named() {
+    // This one has nothing to exchange for longer than that, and is not taken for frozen.
+    let idle = Team::new(2);
+    let mut reader = Process(idle.command(0, "eval nim outcome --each -").stdin(Stdio::piped()).spawn().unwrap());
+    let waiter = idle.start(1, "eval nim outcome --each -");
     let team = Team::new(2);
     let [first, frozen] = [0, 1].map(|process| team.start(process, FIVE_BY_FOUR));
     team.await_steps(1, 2);
@@ -163,6 +167,17 @@ fn the_frozen_and_the_strange_are_named() {
     bad_settings_are_refused();
     first.fails(3, &format!("process 1 at {} has been silent", team.addresses[1]));
     assert!(begun.elapsed() < Duration::from_mins(1));
+    std::thread::sleep(Duration::from_secs(2));
+    reader.0.stdin.take().unwrap().write_all(b"123\n").unwrap();
+    assert_eq!([reader.output(), waiter.output()], ["lost\n", ""]);
+}
+
+#[test]
+fn a_process_that_stops_says_why() {
+    let team = Team::new(2);
+    let [first, second] = [0, 1].map(|process| team.start(process, "eval nim 1//0"));
+    first.fails(2, "zero");
+    second.fails(3, &format!("process 0 at {} has stopped", team.addresses[0]));
 }
 
 fn strangers_are_turned_away() {

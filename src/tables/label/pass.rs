@@ -87,14 +87,16 @@ impl<'a> Pass<'a> {
     }
 
     /// Stretches of the step's pages, each with about as many children as make it worth reading all the others.
-    fn tasks(&self) -> Vec<Range<usize>> {
+    /// Processes wait for each other, so they all cut theirs for the same number of rounds, which comes second.
+    fn tasks(&self) -> Result<(Vec<Range<usize>>, usize)> {
         let Shape { own_pages, pages, page_len, key_words, .. } = self.shape;
         let job = self.labeller.job;
         let fitting = self.mail_bytes.min(Mail::MOST_BYTES) / (32 * (1 + key_words) * page_len);
         // What is sent is held several times over on its way.
-        let most = (pages / 8).min(fitting) / if job.peers.is_alone() { 1 } else { 3 };
-        let tasks = own_pages.div_ceil(most.max(1)).next_multiple_of(job.threads);
-        crate::space::stretches(own_pages, own_pages.div_ceil(tasks.max(1)).max(1)).collect()
+        let most = (pages / 8).min(fitting) / if job.peers.is_alone() { 1 } else { 2 };
+        let rounds = job.peers.gather(own_pages.div_ceil(most.max(1) * job.threads))?.into_iter().max().unwrap_or(0);
+        let tasks = own_pages.min(rounds * job.threads);
+        Ok(((0..tasks).map(|task| task * own_pages / tasks..(task + 1) * own_pages / tasks).collect(), rounds))
     }
 
     pub fn sweep(&self, sink: Sink) -> Result<(), Mishap> {
@@ -111,7 +113,7 @@ impl<'a> Pass<'a> {
     /// Goes through all the pages. With no `inward`, a move within the step is a stray.
     pub fn take_best(&self, inward: Option<Inward>, finish: Finish) -> Result<(), Mishap> {
         let job = self.labeller.job;
-        let tasks = self.tasks();
+        let (tasks, rounds) = self.tasks()?;
         let crew = Crew::new(job, || self.worker());
         if job.peers.is_alone() {
             let work = |worker: &mut Worker, task: usize| {
@@ -121,7 +123,7 @@ impl<'a> Pass<'a> {
             };
             return crew.run(tasks.len(), &work, &|_| Ok(()));
         }
-        for round in 0..job.peers.gather(tasks.len().div_ceil(job.threads))?.into_iter().max().unwrap_or(0) {
+        for round in 0..rounds {
             let pages = |worker: usize| tasks.get(round * job.threads + worker).cloned().unwrap_or_default();
             crew.all(&|worker, number| self.expand(pages(number), worker, inward))?;
             self.trade(&crew, inward)?;

@@ -24,8 +24,11 @@ const LONGEST_RUN: usize = 1 << 21;
 const SCRATCH_BYTES: u64 = 256 << 20;
 /// How many recent children a thread remembers. Neighbours in a layer share many of theirs.
 const RECENT: usize = 1 << 16;
-/// Among processes, a thread expands so many pages before the children are sent.
-const PAGES_A_ROUND: usize = 4;
+/// Among processes, a thread expands up to so many pages before the children are sent. In a short round, one process
+/// would wait whenever another had a run to sort.
+const PAGES_A_ROUND: usize = 32;
+/// Room is kept for so many children of each position of a round.
+const SENT_CHILDREN: usize = 32;
 
 pub(super) struct Explorer<'a> {
     job: &'a Job<'a>,
@@ -203,8 +206,10 @@ impl<'a> Explorer<'a> {
         let words = self.job.words();
         // Neighbours share children, so a thread takes many blocks in a row.
         let blocks = run.block_count();
-        let most =
-            if self.job.peers.is_alone() { usize::MAX } else { PAGES_A_ROUND * self.listing.page() / run.block_len };
+        let page = self.listing.page();
+        let pages =
+            (self.job.share(20) / (8 * words * SENT_CHILDREN * page * self.job.threads)).clamp(1, PAGES_A_ROUND);
+        let most = if self.job.peers.is_alone() { usize::MAX } else { pages * page / run.block_len };
         let together = (blocks / (if self.job.peers.is_alone() { 16 } else { 1 } * self.job.threads)).min(most).max(1);
         let work = |worker: &mut Worker, task: usize| {
             for block in task * together..blocks.min((task + 1) * together) {
