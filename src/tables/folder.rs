@@ -1,7 +1,8 @@
 //! The tables of one game: finding them, asking them, and adding to them under a lock.
 
 use std::collections::BTreeMap;
-use std::fs::{self, File, TryLockError};
+use std::fs::{File, TryLockError};
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
@@ -21,6 +22,7 @@ use crate::error::{Error, Result};
 use crate::ground::Position;
 use crate::lock::locked;
 use crate::solve::Verdict;
+use crate::source::input;
 use crate::space::Scheme;
 
 /// The file at the top that gives the format, and what it says before the number.
@@ -105,9 +107,10 @@ impl Folder {
         if self.root.is_file() {
             return Err(Error::input(format!("`{}` is a file, and tables need a folder", self.root.display())));
         }
-        let text = match fs::read(&path) {
+        let mut text = Vec::new();
+        match input::open(&path).and_then(|mut file| file.read_to_end(&mut text)) {
             Err(cause) if cause.kind() == std::io::ErrorKind::NotFound => return Ok(None),
-            text => text.map_err(|cause| unreadable(&path, &cause))?,
+            read => read.map_err(|cause| unreadable(&path, &cause))?,
         };
         let line = str::from_utf8(&text).ok().and_then(|text| text.strip_prefix(MARKER.1)?.split_once('\n'));
         let version = line.and_then(|(version, rest)| {

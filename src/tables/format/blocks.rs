@@ -1,6 +1,5 @@
 //! A file of checksummed blocks that can be read one at a time, with an index and some facts at its end.
 
-use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
@@ -11,6 +10,7 @@ use serde::de::DeserializeOwned;
 use super::disk::{Disk, Draft, Scratch, read_at, unreadable};
 use super::{PAGE_BITS, VERSION, check_version, damaged};
 use crate::error::Result;
+use crate::source::input;
 
 const MAGIC: &[u8; 8] = b"torere\r\n";
 const HEADER: usize = MAGIC.len() + 4;
@@ -115,7 +115,7 @@ impl Blocks {
         let Entry { at, bytes, checksum, .. } = self.entries[block];
         let bytes = match &self.store {
             Store::Scratch(scratch) => scratch.read(at, bytes as usize)?,
-            _ => File::open(self.path())
+            _ => input::open(self.path())
                 .and_then(|mut file| read_at(&mut file, at, bytes as usize))
                 .map_err(|cause| unreadable(self.path(), &cause))?,
         };
@@ -151,7 +151,7 @@ impl Blocks {
 
     fn open_json(Name { path, owner }: &Name) -> Result<(Self, Vec<u8>)> {
         let cannot = |cause| unreadable(path, &cause);
-        let mut file = File::open(path).map_err(cannot)?;
+        let mut file = input::open(path).map_err(cannot)?;
         let len = file.metadata().map_err(cannot)?.len();
         let head = read_at(&mut file, 0, HEADER).map_err(cannot)?;
         let Some(version) = head.strip_prefix(MAGIC).map(little_endian) else {

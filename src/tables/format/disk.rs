@@ -9,6 +9,7 @@ use tempfile::NamedTempFile;
 
 use crate::error::{Error, Result};
 use crate::lock::locked;
+use crate::source::input;
 
 /// What the name of an unfinished file begins and ends with.
 const DRAFT: (&str, &str) = ("torere-", ".partial");
@@ -117,7 +118,7 @@ impl Draft {
         disk.write(&path, &mut || fs::rename(&temporary, &path))?;
         temporary.disable_cleanup(true);
         if let Some(folder) = path.parent().filter(|_| cfg!(unix)) {
-            disk.write(&path, &mut || sync(&File::open(folder)?))?;
+            disk.write(&path, &mut || sync(&input::open(folder)?))?;
         }
         Ok(())
     }

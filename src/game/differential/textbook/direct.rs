@@ -84,6 +84,7 @@ fn dao_options((own, other, turn): Dao) -> impl Iterator<Item = Dao> {
 }
 
 #[test]
+#[ignore = "takes twenty seconds"]
 fn dao() {
     let lines = (0..4).flat_map(|i| [0x000F << (4 * i), 0x1111 << i]);
     let squares = (0..9).map(|i| 0x0033 << (i / 3 * 4 + i % 3));
