@@ -14,6 +14,8 @@ use crate::space::in_parallel;
 const WORKER_STACK: usize = 8 << 20;
 /// With less than this the work would crawl, so it is tried with this much and the budget has the last word.
 const LEAST_ROOM: u64 = 4 << 20;
+/// The program's own code counts against the limit as it is first run, which is after the room is measured.
+const UNREAD_CODE: u64 = 6 << 20;
 
 pub(super) struct Job<'a> {
     pub machine: &'a Machine,
@@ -28,7 +30,7 @@ pub(super) struct Job<'a> {
 impl<'a> Job<'a> {
     pub fn new(machine: &'a Machine, budget: &'a Budget, disk: &'a Disk, peers: &'a dyn Peers) -> Self {
         return_freed_memory();
-        let left = budget.memory().saturating_sub(resident_memory()).max(LEAST_ROOM);
+        let left = budget.memory().saturating_sub(resident_memory() + UNREAD_CODE).max(LEAST_ROOM);
         let room = usize::try_from(left.min(machine.tuning.table_memory)).unwrap_or(usize::MAX);
         Self { machine, budget, disk, peers, threads: rayon::current_num_threads(), room }
     }
