@@ -8,6 +8,14 @@ pub(crate) enum Outcome {
 }
 
 impl Outcome {
+    pub fn sign(self) -> i64 {
+        match self {
+            Self::Won => 1,
+            Self::Lost => -1,
+            Self::Drawn => 0,
+        }
+    }
+
     /// What an option with this outcome is worth to the player who moves to it. In a puzzle, `again` is true.
     pub fn before(self, again: bool) -> Self {
         match self {

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::format::{Blocks, Disk, Labels, Name, damaged, encode_labels};
 use super::label::Census;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::lock::locked;
 
 #[derive(Default, Serialize, Deserialize)]
@@ -34,6 +34,10 @@ impl Column {
     pub fn page(&self, page: usize) -> Result<Labels> {
         Labels::decode(&self.blocks.read(page)?, self.blocks.count(page))
             .ok_or_else(|| damaged(self.blocks.path(), &format!("block {page} holds no labels")))
+    }
+
+    pub fn lacks_a_result(&self, page: usize) -> Error {
+        damaged(self.blocks.path(), &format!("block {page} lacks a result"))
     }
 }
 

@@ -21,7 +21,7 @@ use crate::cgt::Rational;
 use crate::error::{Error, Result};
 use crate::ground::Position;
 use crate::lock::locked;
-use crate::solve::Verdict;
+use crate::solve::{Outcome, Verdict};
 use crate::source::input;
 use crate::space::Scheme;
 
@@ -201,6 +201,15 @@ impl Folder {
             }
         }
         Ok(merit.map(crate::solve::Merit::verdict))
+    }
+
+    /// Quicker than the verdict, where very many are asked for.
+    pub fn outcome(&self, position: &Position) -> Result<Option<Outcome>> {
+        let tables = self.tables()?;
+        match tables.sectors.as_ref().map_or(Ok(None), |sectors| sectors.outcome(position))? {
+            None if !tables.listings.is_empty() => Ok(self.verdict(position)?.map(Verdict::outcome)),
+            outcome => Ok(outcome),
+        }
     }
 
     pub fn margin(&self, position: &Position) -> Result<Option<Margin>> {

@@ -1,4 +1,7 @@
 //! Saved tables: results on disk that outlive the process, and may be larger than its memory.
+//!
+//! A layer in memory is ordered by hash, which leaves nothing to compress. On disk it is ordered by key. Every step
+//! streams, so none needs its layer to fit.
 #![allow(clippy::inline_always, reason = "a kernel gets AVX2 only in the code that is inlined into it")]
 
 mod audit;
@@ -11,6 +14,7 @@ mod keys;
 mod label;
 mod listing;
 mod orders;
+mod outcomes;
 mod peers;
 mod sectors;
 
@@ -21,9 +25,10 @@ use self::cache::Cache;
 use self::column::Column;
 use self::folder::Margin;
 pub(crate) use self::folder::{Folder, Source};
-use self::format::{Labels, damaged};
+use self::format::Labels;
 pub(crate) use self::listing::{Listing, MOST_SHARES};
 use self::orders::Cluster;
+use self::outcomes::Outcomes;
 pub(crate) use self::peers::Peers;
 #[cfg(test)]
 pub(crate) use self::peers::StandIn;
@@ -31,7 +36,7 @@ pub(crate) use self::sectors::Floor;
 use crate::backend::Layout;
 use crate::budget::Budget;
 use crate::error::Result;
-use crate::solve::Merit;
+use crate::solve::{Merit, Outcome};
 
 /// What a file of labels holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
@@ -47,6 +52,7 @@ struct Reader {
     budget: Budget,
     keys: Cache<Vec<u64>>,
     labels: Cache<Labels>,
+    outcomes: Cache<Outcomes>,
     cluster: OnceLock<Cluster>,
 }
 
@@ -58,7 +64,8 @@ impl Reader {
             layout,
             budget: budget.clone(),
             keys: Cache::new(share(10)),
-            labels: Cache::new(share(30)),
+            labels: Cache::new(share(20)),
+            outcomes: Cache::new(share(15)),
             cluster: OnceLock::new(),
         }
     }
@@ -71,14 +78,24 @@ impl Reader {
     fn merit(&self, column: &Column, page: usize, offset: usize) -> Result<Merit> {
         let read = || column.page(page).map(|labels| (labels.bytes(), labels)).map(|(bytes, labels)| (labels, bytes));
         match self.labels.get([column.blocks.serial(), page], &read)?.get(offset) {
-            label::NO_POSITION => Err(damaged(column.blocks.path(), &format!("block {page} lacks a result"))),
+            label::NO_POSITION => Err(column.lacks_a_result(page)),
             label => Ok(label::merit(label)),
         }
+    }
+
+    fn outcome(&self, column: &Column, page: usize, offset: usize) -> Result<Outcome> {
+        let read = || {
+            let outcomes = Outcomes::new(&column.page(page)?, column.blocks.count(page));
+            let bytes = outcomes.bytes();
+            Ok((outcomes, bytes))
+        };
+        self.outcomes.get([column.blocks.serial(), page], &read)?.get(offset).ok_or_else(|| column.lacks_a_result(page))
     }
 
     /// Makes room for other work.
     fn forget(&self) {
         self.keys.clear();
         self.labels.clear();
+        self.outcomes.clear();
     }
 }

@@ -209,6 +209,22 @@ fn bundled_games() {
     }
 }
 
+/// A player loses with one man or none, and a pair takes one. Nothing slides, so play ends.
+#[test]
+fn material_changes_no_answer() {
+    let text = "players X, O board cycle(7) state cell[sites]: [empty, X, O] = empty state hand[players]: 0..3 = 3
+                move place(to in sites) {
+                  require hand[mover] > 0 and cell[to] == empty; hand[mover] -= 1; cell[to] = mover
+                  if any(cell[s] == mover for s in neighbours(to)) {
+                    choose victim in [s for s in sites if cell[s] == opponent]; cell[victim] = empty
+                  }
+                }
+                lose when count(cell[s] == mover for s in sites) + hand[mover] < 2
+                draw when stuck";
+    let tally = agrees(&written(text).unwrap(), 12_000, 40).unwrap();
+    assert!(tally.proved == tally.asked && tally.strategy.contains("pieces, threats to capture"), "{tally:?}");
+}
+
 /// Runs a family of games whose shortcut has to come into play in at least this many of them.
 fn family(derived: &str, at_least: usize, write: impl Fn(&mut Rng) -> String) {
     let mut tally = Tally::default();

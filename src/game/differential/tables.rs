@@ -78,6 +78,7 @@ fn plain(game: &Game, roots: &[Position]) -> Plain {
 fn assert_verdicts(folder: &Folder, plain: &Plain) {
     for (position, verdict) in plain.positions.iter().zip(plain.verdicts()) {
         assert_eq!(folder.verdict(position).unwrap(), Some(verdict), "at {position:?}");
+        assert_eq!(folder.outcome(position).unwrap(), Some(verdict.outcome()), "at {position:?}");
     }
 }
 

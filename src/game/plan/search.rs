@@ -129,7 +129,7 @@ impl Leaves for Saved {
         let margin = if self.is_scored {
             self.folder.margin(position)?.map(|margin| margin.score)
         } else {
-            self.verdict(position)?.map(|verdict| verdict.merit().signum().into())
+            self.folder.outcome(position)?.map(|outcome| outcome.sign().into())
         };
         Ok(margin.and_then(|margin| (&margin * &self.score_unit.into()).to_i64()))
     }

@@ -175,9 +175,12 @@ impl<'a, A: Arena<W>, const W: usize> Worker<'a, A, W> {
             let played = self.moves.swap_remove(likeliest);
             let again = self.arena.play(node, played, &mut child, &mut self.scratch);
             let target = self.stakes.target_after(target, again);
-            let value = match self.look(&mut child, target)? {
-                Some(bound) => bound.value,
-                None => with_stack(ply, || self.small(&child, target, ply + 1))?,
+            let value = if let Some(value) = self.likely_leaf(&child, ply + 1)? {
+                value
+            } else if let Some(bound) = self.look(&mut child, target)? {
+                bound.value
+            } else {
+                with_stack(ply, || self.small(&child, target, ply + 1))?
             };
             best = best.max(self.stakes.before(value, again));
         }

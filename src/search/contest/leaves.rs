@@ -19,9 +19,21 @@ const LONGEST_DISTANCE: u32 = 20_000;
 pub(super) struct Luck {
     misses: u32,
     pause: u32,
+    has_hit: bool,
 }
 
 impl<A: Arena<W>, const W: usize> Worker<'_, A, W> {
+    /// [`leaf`](Self::leaf) in the place of a look, which may cost more, if the last position at this ply was known.
+    #[inline(always)]
+    pub(super) fn likely_leaf(&mut self, node: &A::Node, ply: usize) -> Result<Option<i32>, Unwind> {
+        if !self.luck.get(ply).is_some_and(|luck| luck.has_hit) {
+            return Ok(None);
+        }
+        let value = self.leaf(node, ply)?;
+        self.nodes += u64::from(value.is_some());
+        Ok(value)
+    }
+
     /// The exact value of a position, if it is known.
     #[inline(always)]
     pub(super) fn leaf(&mut self, node: &A::Node, ply: usize) -> Result<Option<i32>, Unwind> {
@@ -36,6 +48,7 @@ impl<A: Arena<W>, const W: usize> Worker<'_, A, W> {
         }
         match value(&**leaves, &self.arena.position(node), self.stakes) {
             Ok(value) => {
+                luck.has_hit = value.is_some();
                 luck.misses = if value.is_some() { 0 } else { luck.misses.saturating_add(1) };
                 luck.pause = (luck.misses / 16).min(LONGEST_PAUSE);
                 Ok(value)

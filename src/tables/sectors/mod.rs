@@ -26,7 +26,7 @@ use crate::backend::Kernels;
 use crate::error::{Error, Result};
 use crate::ground::Position;
 use crate::lock::locked;
-use crate::solve::Merit;
+use crate::solve::{Merit, Outcome};
 use crate::space::Element;
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -170,13 +170,26 @@ impl Sectors {
     }
 
     pub fn merit(&self, position: &Position) -> Result<Option<Merit>> {
+        self.look_up(position, Reader::merit)
+    }
+
+    pub fn outcome(&self, position: &Position) -> Result<Option<Outcome>> {
+        self.look_up(position, Reader::outcome)
+    }
+
+    /// `read` is given a page of a column, and an offset there.
+    fn look_up<T>(
+        &self,
+        position: &Position,
+        read: fn(&Reader, &Column, usize, usize) -> Result<T>,
+    ) -> Result<Option<T>> {
         let key = self.reader.layout.key(position)[0];
         let cells = &self.numberer.cells;
         let sets = cells.sets(key);
         let Some(solved) = self.solved(cells.sector(key, &sets))? else { return Ok(None) };
         let number = self.numberer.number(&solved.numbering, &solved.order, &sets).0;
         let page = self.page() as u64;
-        self.reader.merit(&solved.column, (number / page) as usize, (number % page) as usize).map(Some)
+        read(&self.reader, &solved.column, (number / page) as usize, (number % page) as usize).map(Some)
     }
 }
 

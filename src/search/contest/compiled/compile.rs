@@ -10,7 +10,7 @@ use crate::ground::{End, Ground, GroundMove, Node, Play, Simplifier, SlotId, Ter
 use crate::search::Options;
 use crate::search::contest::arena::{LARGEST_SCORE, Score};
 
-use crate::search::contest::insight::{self, Outlook, Threats};
+use crate::search::contest::insight::{self, Material, Outlook, Threats};
 use crate::search::contest::stages::Stages;
 
 /// Rules that take more operations than this are not searched.
@@ -19,6 +19,10 @@ const MOST_OPERATIONS: usize = 8_000_000;
 const DEAREST_INSIGHT: usize = 1500;
 /// Before guards of more operations than this, their tests of single slots are tried alone.
 const DEAR_GUARDS: usize = 120;
+/// In live lines, what a player who has just moved makes of a piece, of a prospect, and of one of the other's.
+const PIECE: i64 = 8;
+const PROSPECT: i64 = 2;
+const DANGER: i64 = 5;
 
 pub(super) struct Compiler<'a> {
     ground: &'a Arc<Ground>,
@@ -30,6 +34,8 @@ pub(super) struct Compiler<'a> {
     pub forks: Vec<Fork>,
     /// For each move, how many lines it can add to.
     lines: Vec<usize>,
+    /// For each move, whether it may take a piece.
+    captures: Vec<bool>,
     /// What has been derived, as phrases.
     insights: Vec<&'static str>,
 }
@@ -51,7 +57,7 @@ pub(super) fn compile(ground: &Arc<Ground>, planes: Planes, options: &Options) -
         )?);
         moves.extend(&side.moves);
     }
-    let lines = vec![0; moves.len()];
+    let (lines, captures) = (vec![0; moves.len()], vec![false; moves.len()]);
     let compiler = Compiler {
         ground,
         options,
@@ -60,6 +66,7 @@ pub(super) fn compile(ground: &Arc<Ground>, planes: Planes, options: &Options) -
         linker: Linker::default(),
         forks: Vec::new(),
         lines,
+        captures,
         insights: Vec::new(),
     };
     compiler.routines(&stages)
@@ -85,6 +92,7 @@ impl Compiler<'_> {
         }
         let key = self.key(stages, &mut outlook);
         let live = self.live_lines(stages, &mut outlook);
+        let material = self.material(stages)?;
         let mut movers = Vec::new();
         for (mover, (stages, tiers)) in stages.iter().zip(tiers).enumerate() {
             let other = looming.len() - 1 - mover;
@@ -98,8 +106,10 @@ impl Compiler<'_> {
             let [secure, banked] = [secure, banked].map(|score| self.words.number(score));
             let hopes = hopes.map(|hope| self.words.number(hope));
             let live = self.words.code.add_multiple(live[other], live[mover], -1);
+            let standing = self.words.code.add(live, material[other]);
             let (own, theirs) = if cells.is_some() { (Word::ONES, Word::ONES) } else { (hopes[mover], hopes[other]) };
-            let appraisal = [own, theirs, looming[other], live, secure, banked].into_iter().chain(key.iter().copied());
+            let appraisal =
+                [own, theirs, looming[other], standing, secure, banked].into_iter().chain(key.iter().copied());
 
             movers.push(MoverRoutines {
                 tiers,
@@ -124,12 +134,14 @@ impl Compiler<'_> {
             self.words.planes.write(&mut bank_bits, slot, u32::MAX);
         }
         let most_lines = self.lines.iter().copied().max().unwrap_or(0).max(1);
+        let prior =
+            |(&lines, &is_capture)| 0.25 + 0.5 * if is_capture { 1.0 } else { lines as f32 / most_lines as f32 };
         Ok(Some(Routines {
             ground: Arc::clone(self.ground),
             largest_score,
             banks: bank_bits,
             least_win: threats.least_score().map_or(1, cut),
-            priors: self.lines.iter().map(|&lines| 0.25 + 0.5 * lines as f32 / most_lines as f32).collect(),
+            priors: self.lines.iter().zip(&self.captures).map(prior).collect(),
             has_lines: self.lines.iter().any(|&lines| lines > 0),
             operations: self.linker.operations(),
             library: self.linker.link(self.options.kernels),
@@ -204,6 +216,32 @@ impl Compiler<'_> {
             let count = self.words.number(count);
             if self.can_afford(&[count], "live lines") { count } else { Word::ZERO }
         })
+    }
+
+    /// For each player, how they stand in pieces and prospects once they have moved.
+    fn material(&mut self, stages: &[Stages]) -> Result<[Word; 2]> {
+        let WordLowering { terms, simplifier, .. } = &mut self.words;
+        let Some(material) = Material::new(stages, terms) else { return Ok([Word::ZERO; 2]) };
+        let mut prospects = Vec::new();
+        let mut marks = self.captures.iter_mut();
+        for (mover, side) in self.ground.sides.iter().enumerate() {
+            let mut captures = Vec::new();
+            for (ground, is_capture) in side.moves.iter().zip(&mut marks) {
+                self.options.budget.check()?;
+                *is_capture = material.is_capture(mover, ground, terms);
+                captures.extend(is_capture.then_some(ground));
+            }
+            prospects.push(material.prospects(&captures, terms, simplifier));
+        }
+        let lead = terms.subtract(material.reserves[0], material.reserves[1]);
+        let lead = self.words.number(lead);
+        let prospects = [0, 1].map(|player| self.words.number(prospects[player]));
+        let lead = if self.can_afford(&[lead], "pieces") { lead } else { Word::ZERO };
+        let prospects = if self.can_afford(&prospects, "threats to capture") { prospects } else { [Word::ZERO; 2] };
+        Ok([(0, PIECE), (1, -PIECE)].map(|(player, piece)| {
+            let parts = [(lead, piece), (prospects[player], PROSPECT), (prospects[1 - player], -DANGER)];
+            parts.into_iter().fold(Word::ZERO, |sum, (part, factor)| self.words.code.add_multiple(sum, part, factor))
+        }))
     }
 
     /// For each move, the cell that it claims, if wins are likely to have zones. They seldom do where both players

@@ -38,7 +38,7 @@ const ENDED: u64 = 2;
 type Cells = [u64; FIRST_MASK + MASKS];
 
 /// An appraisal fills six cells and then the key. They are whether the mover and the other player can still win, the
-/// other's threats, the other's lead in live lines, and the mover's score that is secure, and that is banked.
+/// other's threats, the other's lead in live lines and material, and the mover's score that is secure, and that is banked.
 const FIRST_KEY: usize = 6;
 /// Enough for the routines of any symmetry that is worth using.
 const IMAGE_SCRATCH: usize = 1 << 11;
@@ -311,9 +311,9 @@ impl<const W: usize> Arena<W> for Compiled<W> {
 
     #[inline(always)]
     fn appraise(&self, node: &Node<W>, again: bool, key: &mut Key<W>, scratch: &mut [u64]) -> Appraisal {
-        let [can_win, can_lose, threats, live_lines, lead, _] = self.appraisal(&node.state, node.mover, key, scratch);
+        let [can_win, can_lose, threats, standing, lead, _] = self.appraisal(&node.state, node.mover, key, scratch);
 
-        let for_the_other = THREAT * threats as i32 + LIVE_LINE * live_lines as i32 - POINT * cut(lead as i64);
+        let for_the_other = THREAT * threats as i32 + LIVE_LINE * standing as i32 - POINT * cut(lead as i64);
         Appraisal {
             low: if can_lose == 0 { 0 } else { -LARGEST_SCORE },
             high: if can_win == 0 { 0 } else { LARGEST_SCORE },

@@ -1,14 +1,19 @@
 //! What a good player knows about a game, derived from its ground rules as further terms.
+//!
+//! Each is proved from the terms, or only orders the moves. Beside those of the files here, search counts safe moves
+//! where moves only rule others out, and files large trees under their least image.
 
 mod banks;
 mod claims;
 mod dead;
+mod material;
 mod outlook;
 mod threats;
 
 pub(super) use self::banks::{banks, lasting_score};
 pub(super) use self::claims::claimed_slots;
 pub(super) use self::dead::dead_slots;
+pub(super) use self::material::Material;
 pub(super) use self::outlook::{Outlook, winning_conditions};
 pub(super) use self::threats::Threats;
 use crate::ground::{Node, SlotId, Term, Terms};

@@ -1,5 +1,9 @@
 //! Shortest solutions of puzzles whose moves permute counters: IDA* on pattern databases, which grow with the work that
 //! has been spent without them.
+//!
+//! IDA* runs as short tasks, each handing back the lines that it has not reached, which both shares the work and lets
+//! it stop and go on. A database is read through in order for each layer, since a list of the layer would make each
+//! look-up a miss of the cache.
 #![allow(clippy::inline_always, reason = "a kernel gets AVX2 only in the code that is inlined into it")]
 
 mod automaton;
