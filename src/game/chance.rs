@@ -7,7 +7,7 @@ use crate::ground::{self, Position};
 use crate::rules::program::Verdict as EndVerdict;
 use crate::rules::{Decimal, Move};
 use crate::solve::Outcome;
-use crate::solve::chance::TOLERANCE;
+use crate::solve::chance::among_best;
 
 /// A move with all that it may roll.
 #[derive(Clone, Debug)]
@@ -75,9 +75,9 @@ impl Game {
         };
         let mut gambles: Vec<Gamble> = Move::grouped(&self.options(at)?).map(gamble).collect::<Result<_>>()?;
         if !(self.is_puzzle() && self.rules().is_goal(at)?) {
-            let most = gambles.iter().map(|gamble| gamble.expected).fold(f64::MIN, f64::max);
+            let is_best = among_best(&mut gambles.iter().map(|gamble| gamble.expected));
             for gamble in &mut gambles {
-                gamble.is_best = gamble.expected >= most - TOLERANCE;
+                gamble.is_best = is_best(gamble.expected);
             }
         }
         Ok(gambles)

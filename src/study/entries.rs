@@ -12,7 +12,7 @@ use crate::cgt::{Grundy, Rational};
 use crate::error::Result;
 use crate::ground::Position;
 use crate::rules::{Call, Decimal};
-use crate::solve::chance::TOLERANCE;
+use crate::solve::chance::among_best;
 use crate::solve::{Outcomes, Verdict};
 use crate::space::{Batch, Place};
 
@@ -163,22 +163,22 @@ impl Lister<'_> {
         let places = space.places(keys, batch);
         let options = space.machine.expand_weighed(keys, expansion).map_err(|stop| self.table.game.explain(stop))?;
         let children = space.places(&expansion.children, batch);
-        // For each parent: how many options it has had, and its best move's worth, first link and place among them.
-        let mut best = vec![(0, None); places.len()];
+        // For each parent: how many options it has had, and each move's worth, first link and place among them.
+        let mut moves = vec![(0, Vec::new()); places.len()];
         for rolls in options.chunk_by(|_, (_, next)| next.is_later_roll) {
             let mut worth = 0.0;
             for &(link, weight) in rolls {
                 let part = weighing.expected_at(children[link])? / weight.ways as f64;
                 worth += if expansion.links[link].again() { part } else { -part };
             }
-            let (earlier, best) = &mut best[expansion.links[rolls[0].0].parent()];
-            if best.is_none_or(|(most, _, _)| worth > most + TOLERANCE) {
-                *best = Some((worth, rolls[0].0, *earlier));
-            }
+            let (earlier, moves) = &mut moves[expansion.links[rolls[0].0].parent()];
+            moves.push((worth, rolls[0].0, *earlier));
             *earlier += rolls.len();
         }
-        expansion.goals.iter().for_each(|&lane| best[lane].1 = None);
-        for ((key, place), (_, best)) in keys.chunks_exact(layout.words).zip(places).zip(best) {
+        expansion.goals.iter().for_each(|&lane| moves[lane].1.clear());
+        for ((key, place), (_, moves)) in keys.chunks_exact(layout.words).zip(places).zip(moves) {
+            let is_best = among_best(&mut moves.iter().map(|&(worth, ..)| worth));
+            let best = moves.into_iter().find(|&(worth, ..)| is_best(worth));
             let position = layout.position(key);
             let best = best.map(|(_, link, earlier)| self.name(&position, expansion.ranks()[link], || earlier));
             let standing = Standing::Expected(Decimal::new(weighing.expected_at(place)?));

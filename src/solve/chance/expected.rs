@@ -13,7 +13,13 @@ use crate::ground::Play;
 use crate::solve::MoveGraph;
 
 /// Moves that are no further apart than this are equally good.
-pub(crate) const TOLERANCE: f64 = 1e-9;
+pub(super) const TOLERANCE: f64 = 1e-9;
+
+/// Of one position's moves, given what each is worth, says whether a worth is among the best.
+pub(crate) fn among_best(worths: &mut dyn Iterator<Item = f64>) -> impl Fn(f64) -> bool + use<> {
+    let most = worths.fold(f64::MIN, f64::max);
+    move |worth| worth >= most - TOLERANCE
+}
 
 pub(crate) struct Expected {
     /// For each vertex, a bound on the mover's share and one on the other's.

@@ -13,7 +13,7 @@ mod odds;
 use num_traits::ToPrimitive;
 
 pub(crate) use self::bounds::{Effort, Order};
-pub(crate) use self::expected::{Expected, TOLERANCE};
+pub(crate) use self::expected::{Expected, among_best};
 pub(crate) use self::odds::{BestMoves, Odds};
 use super::MoveGraph;
 use crate::cgt::Rational;

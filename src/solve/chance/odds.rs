@@ -3,7 +3,8 @@
 use fixedbitset::FixedBitSet;
 
 use super::bounds::{Effort, Order, from_below};
-use super::{Choice, Expected, Process, Slip, TOLERANCE, WHOLE, WIDEST_GAP, as_f64, too_wide};
+use super::expected::TOLERANCE;
+use super::{Choice, Expected, Process, Slip, WHOLE, WIDEST_GAP, among_best, as_f64, too_wide};
 use crate::cgt::Rational;
 use crate::error::Result;
 use crate::graph::Vertex;
@@ -62,8 +63,8 @@ impl BestMoves {
             for (arc, rolls) in graph.moves(vertex) {
                 worths.push((arc, rolls.map(part).sum::<Result<f64>>()?));
             }
-            let most = worths.iter().map(|&(_, worth)| worth).fold(f64::MIN, f64::max);
-            worths.drain(..).for_each(|(arc, worth)| best.set(arc, worth >= most - TOLERANCE));
+            let is_best = among_best(&mut worths.iter().map(|&(_, worth)| worth));
+            worths.drain(..).for_each(|(arc, worth)| best.set(arc, is_best(worth)));
         }
         Ok(Self(best))
     }
