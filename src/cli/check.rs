@@ -7,7 +7,25 @@ use crate::report::check::{Score, file_json};
 use crate::report::{output, words};
 use crate::study::check::{self, Claim, Finding, Ruling};
 
+const NOTES: &str = "\
+A folder stands for its .game files at any depth. The claims of the base game and of each variant are verified, and \
+a false one shows both its sides, or its first counterexample.
+
+A file with no error is searched for likely mistakes, which are warnings:
+
+- a move that is never legal, or an end rule that never fires, in any variant;
+- an end rule that one which a variant adds always comes before;
+- an unused definition, a variant that changes nothing, or a param of it that nothing reads;
+- a `for` that reads a slot which it has set, and so sees the old value;
+- an option's `outcome` in a game with `again`, where `result` is meant;
+- a declaration that hides a query which an `expect` uses;
+- a site that the board lacks.
+
+The first two need every position: a claim has to explore the game, or it has to have under about 200,000. That \
+search also finds faults of the rules.";
+
 #[derive(Debug, clap::Args)]
+#[command(after_help = NOTES)]
 pub(super) struct Args {
     /// Rule files, folders of them, or names from `torere list` [default: every bundled game]
     #[arg(value_name = "PATH")]

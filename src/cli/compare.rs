@@ -12,7 +12,22 @@ use crate::study::balance;
 use crate::study::compare::{Comparison, Lineup};
 use crate::study::prospects::Prospects;
 
+const NOTES: &str = "\
+--rule adds a column. --variant, --set, --all, --at and --after apply to all the columns. Markdown gives the table \
+and the findings, LaTeX the findings as comments, and CSV the table alone.
+
+Games share positions if they have the same slots and kind of players. Values are matched by what they are, and \
+players by their order. Two moves are then the same if they lead to the same position, and otherwise if they are \
+written alike. Verdicts differ when outcomes do. With dice there are expected scores, and no findings.
+
+The search for a line on which the games part stops after 1,000,000 positions, or 100,000 where moves are matched by \
+how they are written.
+
+A game that is too large to list has no counts, its verdicts are followed one move deep, and its first moves get 5 s \
+or 8 times what the verdict took. One that no method solves is left out, with exit code 3.";
+
 #[derive(Debug, clap::Args)]
+#[command(after_help = NOTES)]
 pub(super) struct Args {
     /// A rule file, or a name from `torere list`
     game: String,

@@ -14,7 +14,15 @@ use crate::rules::Value;
 use crate::rules::expr::Expr;
 use crate::study::each::read_positions;
 
+const NOTES: &str = "\
+All the expressions are read before any is evaluated, and they share what has been solved.
+
+The file of --each is read whole first. Empty rows, comments that start with `# ` and a heading `position` are \
+passed over. Of a row of a table the first cell is taken, which needs quotes or a tab after it if the notation has \
+commas. --after is played from each position. Each gives one line, with tabs between the answers.";
+
 #[derive(Debug, clap::Args)]
+#[command(after_help = NOTES)]
 pub(super) struct Args {
     /// A rule file, or a name from `torere list`
     game: String,

@@ -10,7 +10,13 @@ use crate::report::destination::Destination;
 use crate::report::explore::{Edition, page};
 use crate::report::export;
 
+const NOTES: &str = "\
+With --variant or --rule the page opens on the changed rules, and offers the base game too. Each set of rules is \
+also solved from the positions of the others, so that a switch keeps the position. Where that cannot be done, the \
+page says so and goes to the start.";
+
 #[derive(Debug, clap::Args)]
+#[command(after_help = NOTES)]
 pub(super) struct Args {
     /// A rule file or a bundled game
     game: String,

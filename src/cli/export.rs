@@ -9,7 +9,15 @@ use crate::game::{Context, Game};
 use crate::report::destination::Destination;
 use crate::report::export;
 
+const NOTES: &str = "\
+The solved table has a line for each position, in the order of `for each position`, and needs little memory beyond \
+the solved game. Its best move is the first of them, and is empty where there is none to make.
+
+In a graph of positions, DOT has an `outcome` attribute and a cluster for each knot. GraphML has the keys `outcome`, \
+`fillcolor` and `knot`, which counts from 1, largest first.";
+
 #[derive(Debug, clap::Args)]
+#[command(after_help = NOTES)]
 pub(super) struct Args {
     /// A rule file or a bundled game
     game: String,

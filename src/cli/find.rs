@@ -7,7 +7,14 @@ use crate::game::{Context, Game};
 use crate::report::output;
 use crate::study::find::Finder;
 
+const NOTES: &str = "\
+A game of up to about three million positions is gone through in a random order. In a larger one, positions are \
+taken from the ends of random games backwards, and one that is slow to solve is passed over, so the same seed may \
+give others on another machine. After 30 seconds with nothing new the game is listed if it fits. Otherwise the \
+search stops, with exit code 3 if it has found nothing.";
+
 #[derive(Debug, clap::Args)]
+#[command(after_help = NOTES)]
 pub(super) struct Args {
     /// A rule file, or a name from `torere list`
     game: String,

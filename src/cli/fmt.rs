@@ -13,7 +13,15 @@ use crate::study::check::rule_files;
 use crate::syntax::format::formatted;
 use crate::text::{Original, Saved, as_saved};
 
+const NOTES: &str = "\
+Each declaration starts a line. Your other line breaks stay where they follow the syntax, as do comments, single \
+blank lines and the alignment of neighbouring lines. `;` stands only between statements on one line. Nothing else is \
+added or removed, which is verified before writing.
+
+A file keeps its encoding, line endings and permissions. One with a syntax error is left as it is, with exit code 2.";
+
 #[derive(Debug, clap::Args)]
+#[command(after_help = NOTES)]
 pub(super) struct Args {
     /// Rule files, or folders of them
     #[arg(value_name = "PATH", required = true)]

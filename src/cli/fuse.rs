@@ -8,7 +8,13 @@ use crate::game::{Context, graphs};
 use crate::report::fuse::Reduction;
 use crate::report::{export, output};
 
+const NOTES: &str = "\
+Loops, parallel edges and several components are allowed. Tags are ignored, and arcs are an error. A stalk is named \
+by its lowest edge, and a fused site by the one on which it stands. --json gives the steps in full, however long \
+they are.";
+
 #[derive(Debug, clap::Args)]
+#[command(after_help = NOTES)]
 pub(super) struct Args {
     /// The picture: an expression such as 'graph { ground - a - b - a }', a graph file, or a rule file with a board
     graph: String,

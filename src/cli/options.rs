@@ -21,7 +21,7 @@ pub(super) struct Choices {
     /// Apply these variants, later over earlier
     #[arg(long, value_name = "A,B", value_delimiter = ',')]
     pub variant: Vec<String>,
-    /// Replace a parameter (repeats)
+    /// Replace a parameter; each EXPR sees the game as it is before any --set (repeats)
     #[arg(long, value_name = "NAME=EXPR")]
     pub set: Vec<String>,
     /// Add a declaration, as a variant on the spot (repeats)
@@ -86,7 +86,7 @@ pub(super) struct Engine {
     /// Use this many threads [default: one for each core]
     #[arg(long, global = true, value_name = "N", value_parser = thread_count)]
     threads: Option<NonZeroUsize>,
-    /// Stop with exit code 3 rather than use more memory, such as 500M or 4G [default: most of what is free]
+    /// Stop with exit code 3 rather than use more memory, such as 500M or 1.5G, in powers of 1024 [default: most of what is free]
     #[arg(long, global = true, value_name = "SIZE", value_parser = byte_count)]
     memory: Option<u64>,
     /// Stop with exit code 3 after this long, and say what has been proved

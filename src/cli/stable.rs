@@ -14,7 +14,15 @@ use crate::study::stable::{Questions, Subject};
 /// The time limit is meant for the searches, so however short it is, the game may take this long to solve.
 const LEAST_FOR_THE_GAME: Duration = Duration::from_secs(2);
 
+const NOTES: &str = "\
+Counting can take exponential time. --time-limit holds for each search, and a count that is stopped gives a lower \
+bound. Solving the game first may take as long, or 2 s if that is more. The plain report looks for a further set for \
+ten seconds.
+
+The file of --verify may also be a JSON list, and `#` starts a comment there.";
+
 #[derive(Debug, clap::Args)]
+#[command(after_help = NOTES)]
 pub(super) struct Args {
     /// A rule file, or the name of a bundled game
     game: String,

@@ -9,7 +9,19 @@ use crate::report::sweep::Printer;
 use crate::report::table::Format;
 use crate::study::table::{Request, Sweep};
 
+const NOTES: &str = "\
+The last --for varies fastest, and may use the names before it. `[m, n] in LIST` takes each item apart. A name that \
+is a param sets it; any other is a variable, and has to be used. The lists are worked out in the game as it is \
+before any --for.
+
+A graph goes by its graph6, sparse6 or digraph6, or is written out if none will do. Standard input is kept in memory \
+unless it is the first loop.
+
+Rows that run together share --memory, and one that passes it gets a second try alone. The first row that fails ends \
+the table. Markdown and LaTeX are printed at the end, and the others row by row.";
+
 #[derive(Debug, clap::Args)]
+#[command(after_help = NOTES)]
 pub(super) struct Args {
     /// A rule file, or a name from `torere list`
     game: String,

@@ -1,4 +1,8 @@
 //! Several processes at one listing, with timely dataflow between them.
+//!
+//! They run the same steps in rounds, each on its share, and a round's exchange is one epoch. An epoch for a whole
+//! layer would leave no bound on what is in flight. Process 0 alone runs the command and its planner, whose choices
+//! turn on timing, and orders the others to join in.
 
 mod dataflow;
 mod greeting;

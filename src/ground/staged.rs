@@ -2,6 +2,11 @@
 //!
 //! Many moves may end alike, as with "take any man" or "the king is not left in check". Here such an ending is ground
 //! once, over the position that the move has made so far, and not once for each way of coming to it.
+//!
+//! Flat rules that grow large are cut at such a *seam*: at a `choose`, or before a test of the position that the move
+//! has made. `stuck` is known only afterwards, so the end rules are ground for both cases. A move under `forbid` is not
+//! cut, and rules with `prefer`, `roll` or `costs` stay flat. Search and sums need flat rules, which are ground when
+//! they first have a turn.
 
 use std::sync::Arc;
 

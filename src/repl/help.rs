@@ -14,7 +14,7 @@ use crate::rules::manual::{self, CHAPTERS};
 
 const INTRODUCTION: &str = "\
 A line is an expression, such as `outcome`; a move, such as `slide a1 b2`; a declaration, such as
-`win when stuck`, which is added to the rules; or a command:";
+`win when stuck`, which is added to the rules; or a command, which can be cut short:";
 
 impl Session {
     pub(super) fn help(&mut self, topic: &str) -> Result<()> {
@@ -55,7 +55,8 @@ pub(super) fn topics() -> impl Iterator<Item = &'static str> + Clone {
 fn explained(command: &Command) -> String {
     let example =
         if command.example.is_empty() { String::new() } else { format!("\n  > :{} {}", command.name, command.example) };
-    format!("{}\n  {}.{example}", command.form(), command.meaning)
+    let text = format!("{}. {}", command.meaning, command.detail);
+    format!("{}\n  {}{example}", command.form(), text.trim_end())
 }
 
 fn overview() -> String {

@@ -2,6 +2,8 @@
 //!
 //! It is guessed from sampled moves. Exploring then checks it on every move that there is, and guesses again if
 //! one goes down, so no result rests on the guess.
+//!
+//! A rank adds up counts and codes of slots. Layers too thin to fill batches are joined.
 
 use std::collections::BTreeMap;
 

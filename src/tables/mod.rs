@@ -85,7 +85,7 @@ impl Reader {
 
     fn outcome(&self, column: &Column, page: usize, offset: usize) -> Result<Outcome> {
         let read = || {
-            let outcomes = Outcomes::new(&column.page(page)?, column.blocks.count(page));
+            let outcomes = Outcomes::new(&column.page(page)?);
             let bytes = outcomes.bytes();
             Ok((outcomes, bytes))
         };

@@ -9,13 +9,16 @@ use crate::solve::Outcome;
 pub(super) struct Outcomes(Vec<u8>);
 
 impl Outcomes {
-    pub fn new(labels: &Labels, count: usize) -> Self {
-        let short = |offset: usize| match labels.get(offset) {
-            label @ ..2 => label as u8,
-            label => 2 + label as u8 % 2,
-        };
-        let byte = |first: usize| (first..count.min(first + 4)).rfold(0, |byte, offset| byte << 2 | short(offset));
-        Self((0..count).step_by(4).map(byte).collect())
+    /// It goes a plane at a time, which the compiler can vectorise.
+    pub fn new(labels: &Labels) -> Self {
+        let mut planes = labels.planes();
+        let shortened = |&low: &u8| if low < 2 { low } else { 2 + low % 2 };
+        let mut short: Vec<u8> = planes.next().unwrap_or_default().iter().map(shortened).collect();
+        for plane in planes {
+            short.iter_mut().zip(plane).for_each(|(short, &high)| *short |= 2 * u8::from(high != 0));
+        }
+        short.resize(short.len().next_multiple_of(4), 0);
+        Self(short.as_chunks().0.iter().map(|&[a, b, c, d]| a | b << 2 | c << 4 | d << 6).collect())
     }
 
     /// `None` where there is no position.
@@ -39,7 +42,7 @@ mod tests {
     #[test]
     fn labels_of_any_length_keep_their_outcomes() {
         let labels = [0, 1, 2, 3, 256, 257, 65_536];
-        let outcomes = Outcomes::new(&Labels::decode(&encode_labels(&labels), labels.len()).unwrap(), labels.len());
+        let outcomes = Outcomes::new(&Labels::decode(&encode_labels(&labels), labels.len()).unwrap());
         let read: Vec<_> = (0..labels.len()).map(|offset| outcomes.get(offset)).collect();
         assert_eq!(read, [None, Some(Drawn), Some(Lost), Some(Won), Some(Lost), Some(Won), Some(Lost)]);
     }

@@ -1,8 +1,9 @@
-//! Runs every example in the README, docs/ and the help on keywords, and follows the links between the pages.
+//! Runs every example in the README, docs/ and `:help`, and follows the links between the pages.
 //!
 //! A `console` block holds commands, each after `$ ` and followed by all that it prints; a line `...` stands for any
 //! lines. A `game` block is a rule file that has to pass `check`; if its first line is `# name.game`, the page's later
-//! commands find it under that name. Each page has a scratch folder with a copy of tests/data/graphs.
+//! commands find it under that name. An `sh` block with a line `# name.sh` is saved for them likewise. Each page has a
+//! scratch folder with a copy of tests/data/graphs, and tests/data/stand-ins take the place of ssh and Slurm.
 //!
 //! `PAGE=tutorial cargo test --test it manual` runs one page.
 
@@ -61,6 +62,7 @@ impl Page {
             let examples = match block.language.as_str() {
                 "console" => block.commands(),
                 "game" => vec![block.save(folder.path())],
+                "sh" => block.save_script(folder.path()).into_iter().collect(),
                 _ => continue,
             };
             for Example { command, expected } in examples {
@@ -117,16 +119,25 @@ impl Block {
         fs::write(folder.join(name), self.lines.join("\n") + "\n").unwrap();
         Example { command: format!("torere check '{name}' && echo passed"), expected: vec!["...", "passed"] }
     }
+
+    /// Writes the script if it has a name, and gives the example that checks its syntax.
+    fn save_script(&self, folder: &Path) -> Option<Example<'_>> {
+        let mut comments = self.lines.iter().filter_map(|line| line.strip_prefix("# "));
+        let name = comments.find(|name| name.rsplit('.').next() == Some("sh"))?;
+        fs::write(folder.join(name), self.lines.join("\n") + "\n").unwrap();
+        Some(Example { command: format!("sh -n '{name}'"), expected: Vec::new() })
+    }
 }
 
 /// Standard output and standard error together, as a terminal shows them.
 fn shell(command: &str, folder: &Path) -> String {
     let binaries = Path::new(env!("CARGO_BIN_EXE_torere")).parent().unwrap().to_owned();
     let inherited = env::var_os("PATH").unwrap_or_default();
+    let path = [binaries, project("tests/data/stand-ins")].into_iter().chain(env::split_paths(&inherited));
     let output = Command::new("sh")
         .args(["-c", &format!("exec 2>&1\n{command}")])
         .current_dir(folder)
-        .env("PATH", env::join_paths([binaries].into_iter().chain(env::split_paths(&inherited))).unwrap())
+        .env("PATH", env::join_paths(path).unwrap())
         .env("HOME", folder)
         .env("NO_COLOR", "1")
         .env_remove("XDG_STATE_HOME")
@@ -147,7 +158,7 @@ fn matches(expected: &[&str], printed: &[&str]) -> bool {
 
 fn pages() -> Vec<Page> {
     let only = env::var_os("PAGE");
-    let paths = files_under("docs").into_iter().chain(["README.md", "tests/data/keywords.md"].map(project));
+    let paths = files_under("docs").into_iter().chain(["README.md", "tests/data/help.md"].map(project));
     let pages: Vec<Page> = paths
         .filter(|path| path.extension().is_some_and(|extension| extension == "md"))
         .filter(|path| only.is_none() || path.file_stem() == only.as_deref())

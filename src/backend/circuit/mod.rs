@@ -2,6 +2,9 @@
 //!
 //! A batch is turned on its side, so that a register holds one bit of every key. Each gate is then a few
 //! vector instructions for the whole batch, whatever the rules are and however wide the key is.
+//!
+//! The usual alternative, `key & mask == value` with a small interpreter for the rest, is fast only for rules that fit
+//! its patterns. The same code compiled without AVX2 is the portable path.
 
 mod lanes;
 mod lower;

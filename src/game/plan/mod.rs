@@ -1,6 +1,10 @@
 //! The planner: the one place that decides how a question is answered.
 //!
 //! Each method bids for a share of the time. They then take turns, with allowances that grow, until one answers.
+//!
+//! Search and sums keep their work between turns. Listing cannot, so it bids its estimated time, and starts only when
+//! the others have had two thirds of that. It goes before search where the state has at most 2^32 assignments, since it
+//! meets every fault and serves every later question.
 
 mod groups;
 mod listing;

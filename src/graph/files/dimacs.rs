@@ -1,4 +1,6 @@
 //! The DIMACS formats: `e` lines for edges and `a` lines for arcs, between vertices numbered from 1.
+//!
+//! The `p` line has to count either the lines or the distinct edges, so that a file which was cut short is refused.
 
 use rustc_hash::FxHashMap;
 

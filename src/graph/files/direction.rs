@@ -1,4 +1,8 @@
 //! Which way an edge points, in the words and signs that files use for it.
+//!
+//! The first of `dir`, `directed`, `direction` and `type` that gives one decides. Each takes `directed`, `undirected`,
+//! `mutual` or an arrow; `dir` and `direction` also `forward`, `back`, `both` and `none`; and `directed` a truth value.
+//! Under `directed=yes`, an edge that is marked both ways becomes two arcs.
 
 use super::place::Text;
 use crate::error::{Error, Result};

@@ -1,4 +1,7 @@
 //! `GraphML`. Graphs nested in a node belong to the graph around them.
+//!
+//! An edge's direction comes from its data, or else yEd's arrowheads, its `directed`, or the graph's `edgedefault`.
+//! With none it is refused, as is an edge to a node that is not declared.
 
 use std::borrow::Cow;
 

@@ -1,4 +1,8 @@
 //! Finding the header of a table, if it has one, and the columns of the ends.
+//!
+//! Unknown headings make a header only where nothing else fits: words above numbers, `node1,node2`, a data frame's
+//! `0,1` above words, or a heading such as `weight` beside the ends. A first row that is merely unlike the others is
+//! refused.
 
 use rustc_hash::FxHashMap;
 

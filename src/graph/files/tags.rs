@@ -1,4 +1,8 @@
 //! Which attribute of a site or an edge is its tag.
+//!
+//! After `tag`, `colour` and `color`, in that order, comes a label that is a common colour's name, and then for an edge
+//! any other data that is one. An edge is refused if its label and its `color` are different colours, or if its only
+//! colour is one word of a longer label. A tag that matches no symbol is an error only when `tag` reads it.
 
 use std::borrow::Cow;
 

@@ -7,14 +7,17 @@ pub(super) const EXPRESSIONS: &[Entry] = &[
     entry(
         &["@"],
         "@b2, @0, @centre",
-        "A site, by its name.",
+        "A site, by its name. It has to be on the board only to index a slot, to be ordered, or to reach a board or \
+         grid function.",
         "torere eval tic-tac-toe 'neighbours(@a1)'",
         "[@a2, @b1]",
     ),
     entry(
         &["==", "!=", "<", "<=", ">", ">="],
         "a == b, a != b, a < b, a <= b, a > b, a >= b",
-        "Comparisons, of two values of one kind. Sites are in the board's order, and lists compare item by item.",
+        "Comparisons, of two values of one kind. Sites are in the board's order, and lists compare item by item. \
+         They stop at the first difference, as `in` does at the first match. An edge is known by its ends, in \
+         whichever graph.",
         "torere calc '[1, 9] < [2, 0]'",
         "true",
     ),
@@ -71,7 +74,8 @@ pub(super) const EXPRESSIONS: &[Entry] = &[
     entry(
         &["+"],
         "a + b",
-        "Adds numbers and game values, joins lists and strings, and overlays graphs by site name.",
+        "Adds numbers and game values, joins lists and strings, and overlays graphs by site name. An overlay keeps \
+         every edge.",
         "torere calc '[1] + [2, 3]'",
         "[1, 2, 3]",
     ),
@@ -85,7 +89,9 @@ pub(super) const EXPRESSIONS: &[Entry] = &[
     entry(
         &["graph"],
         "graph { a - b - c, c -> d, d - e: red }",
-        "A graph, written as chains of edges and arcs. A tag after `:` is a declared symbol.",
+        "A graph, written as chains of edges and arcs. A tag after `:` goes on the whole chain: a declared symbol, \
+         or a string that is matched as in a graph file. Loops, parallel edges and lone sites are kept, and sites \
+         are ordered by first mention. One that is no name or whole number goes in quotes.",
         "torere calc 'size(graph { a - b - c, c -> d })'",
         "3",
     ),
@@ -110,7 +116,9 @@ pub(super) const ABOUT_THE_GAME: &[Entry] = &[
     entry(
         &["with"],
         "(expr with settings)",
-        "Asks under other settings: `n = expr`, `variant name`, `start expr` or `all`, separated by commas.",
+        "Asks under other settings: `n = expr`, `variant name`, `start expr` or `all`, separated by commas. They \
+         are evaluated outside, and the expression inside, at the first start. Outer settings stay unless they are \
+         replaced, and sites and symbols cross by name. A whole claim, definition or question needs no brackets.",
         "torere eval nim '[(grundy with heaps = [k, 2]) for k in 0..3]'",
         "[2, 3, 0, 1]",
     ),

@@ -13,7 +13,8 @@ pub(super) const DECLARATIONS: &[Entry] = &[
     entry(
         &["extends"],
         r#"extends "name-or-path""#,
-        "Starts from another file or a bundled game, as if this file were a variant of it.",
+        "Starts from another file or a bundled game, as if this file were a variant of it. A path is relative to \
+         this file, and `.game` is optional. Its variants stay available.",
         r#"echo 'extends "nim" param heaps = [1]' > one.game; torere eval one.game positions"#,
         "2",
     ),
@@ -55,35 +56,43 @@ pub(super) const DECLARATIONS: &[Entry] = &[
     entry(
         &["state"],
         "state name[index, ...]: domain = expr",
-        "What the game remembers: a slot for each combination of indices, its possible values and its first.",
+        "What the game remembers: a slot for each combination of indices, its possible values and its first. \
+         Without the brackets it is one slot. An index is a list or a binder, whose names the later indices, the \
+         domain and the first value may use. A repeated value counts once, and a domain may not be empty.",
         "torere eval nim --rule 'state lamp[i in 1..3]: bool = i == 2' position",
         r#""345 .o.""#,
     ),
     entry(
         &["implied", "by"],
         "state name: domain implied by expr",
-        "State that a start or a written position may leave out, and that then follows from the rest.",
+        "State that a start or a written position may leave out, and that then follows from the rest. The \
+         expression may read the mover and any state that is not implied. In play it changes only when a move sets \
+         it, and it is written only where it differs. With `--all` it always holds what is implied.",
         "torere eval nim --rule 'state low: bool implied by heap[0] < 2' --at 145 '[low, position]'",
         r#"[true, "145"]"#,
     ),
     entry(
         &["start"],
         r#"start { ... } | start(binders) { ... } | start "POSITION""#,
-        "Starting positions, in place of the initial values. Only here is `mover = O` a statement.",
+        "Starting positions, in place of the initial values. Only here is `mover = O` a statement. The statements \
+         run on the initial values. Binders, `choose` and further `start`s give several, less those that fail a \
+         `require`. Queries about one position stand at the first.",
         "torere eval tic-tac-toe --rule 'start { cell[@b2] = X; mover = O }' position",
         r#"".../.X./... O""#,
     ),
     entry(
         &["invariant"],
         "invariant expr",
-        "Holds in every position. With `--all`, the positions are all that meet the invariants.",
+        "Holds in every position. With `--all`, the positions are all that meet the invariants. That is with either \
+         mover. A reachable position that breaks one is a fault.",
         "torere eval nim --rule 'invariant heap[0] <= 3' --all positions",
         "144",
     ),
     entry(
         &["move"],
         "move name(binders) { ... }",
-        "One move for each binding whose `require`s hold.",
+        "One move for each binding whose `require`s hold. `move pass { }` is a pass. Two moves to one position \
+         count as two.",
         "torere eval nim --rule 'move halve(i in 0..2) { require heap[i] > 0; heap[i] = heap[i] // 2 }' options",
         "15",
     ),
@@ -104,14 +113,16 @@ pub(super) const DECLARATIONS: &[Entry] = &[
     entry(
         &["prefer", "over"],
         "prefer a, b over c",
-        "While some `a` or `b` is legal, no `c` is.",
+        "While some `a` or `b` is legal, no `c` is. It applies after `forbid`. It is transitive, and a cycle is an \
+         error.",
         "torere eval nim --rule 'move clear { heap[0] = 0 } prefer clear over take' options",
         "1",
     ),
     entry(
         &["forbid"],
         "forbid name when expr",
-        "Removes moves. The condition, which is optional, sees the move's arguments and the position before it.",
+        "Removes moves. The condition, which is optional, sees the move's arguments and the position before it. If \
+         it names a chosen argument, it spares a move that made no such choice.",
         "torere eval nim --rule 'forbid take when amount > 2' options",
         "6",
     ),
@@ -132,7 +143,8 @@ pub(super) const DECLARATIONS: &[Entry] = &[
     entry(
         &["endless"],
         "P wins when endless",
-        "Endless play is a win for P, not a draw. Where P cannot force an end, `distance` is `none`.",
+        "Endless play is a win for P, not a draw. Where P cannot force an end, `distance` is `none`. `loses` gives \
+         it to the other player. Only one such rule may be in force.",
         "torere eval pong-hau-ki --rule 'O wins when endless' outcome distance",
         "lost\nnone",
     ),
@@ -153,7 +165,8 @@ pub(super) const DECLARATIONS: &[Entry] = &[
     entry(
         &["look"],
         "look aspect = expr",
-        "Says [how a position is drawn](pictures.md#looks). It changes no answer.",
+        "Says [how a position is drawn](pictures.md#looks). It changes no answer. `check` tries each at the start. \
+         An inherited one that no longer makes sense is left out.",
         "torere eval tic-tac-toe --rule 'look cells = \"chequered\"' outcome",
         "drawn",
     ),
@@ -174,14 +187,17 @@ pub(super) const DECLARATIONS: &[Entry] = &[
     entry(
         &["variant"],
         "variant name { declarations }",
-        "Declarations that replace those of the same name, or are added. Added end rules are tried first.",
+        "Declarations that replace those of the same name, or are added. Added end rules are tried first. A \
+         replacement takes the old one's place in the order. An inherited `let` that no longer makes sense is an \
+         error only if it is used.",
         "torere eval three-mens-morris --variant no_centre_opening outcome",
         "drawn",
     ),
     entry(
         &["as", "drop"],
         "... as name | drop name",
-        "Labels a `prefer`, `forbid`, `invariant` or end rule, so that a variant can replace or drop it. Moves drop too.",
+        "Labels a `prefer`, `forbid`, `invariant` or end rule, so that a variant can replace or drop it. Moves drop \
+         too. A `prefer` or `forbid` may still name a dropped move.",
         "torere eval tic-tac-toe --rule 'drop line' outcome",
         "drawn",
     ),
@@ -198,7 +214,8 @@ pub(super) const STATEMENTS: &[Entry] = &[
     entry(
         &["=", "+=", "-="],
         "slot = expr | slot += expr | slot -= expr",
-        "An effect. A legal move that leaves a slot outside its domain is an error.",
+        "An effect. A legal move that leaves a slot outside its domain is an error. While the move runs, the slot \
+         may pass through any value.",
         "torere eval nim --rule 'start { heap[0] += 1; heap[2] = 0 }' position",
         r#""440""#,
     ),
@@ -226,21 +243,25 @@ pub(super) const STATEMENTS: &[Entry] = &[
     entry(
         &["for"],
         "for binders { ... }",
-        "Simultaneous effects: every read inside sees the position as it was before the `for`.",
+        "Simultaneous effects: every read inside sees the position as it was before the `for`. `+=` and `-=` add \
+         up. Two different values for one slot, or `=` beside `+=`, are a fault.",
         "torere eval nim --rule 'start { for i in 0..2 { heap[i] = heap[(i + 1) % 3] } }' position",
         r#""453""#,
     ),
     entry(
         &["repeat", "while"],
         "repeat binders while expr { ... }",
-        "Passes that run in order, each seeing the effects of those before it. `while`, which is optional, ends the loop at its first failure.",
+        "Passes that run in order, each seeing the effects of those before it. `while`, which is optional, ends the \
+         loop at its first failure. The bindings are listed at the outset, and the condition is tested before each.",
         "torere eval nim --rule 'start { repeat i in 1..2 { heap[i] = heap[i - 1] - 1 } }' position",
         r#""321""#,
     ),
     entry(
         &["roll"],
         "roll binders",
-        "[Chance](design.md#chance) picks one binding, each as likely as any other. No `require` or `choose` may follow.",
+        "[Chance](design.md#chance) picks one binding, each as likely as any other. No `require` or `choose` may \
+         follow. Repeat an item to weight it. Nothing to pick from is a fault. `options` counts the move once, but \
+         `moves` and `perft` count each binding.",
         "torere eval nim --set 'heaps=[2]' --rule 'move take { require heap[0] > 0; roll n in 1..heap[0]; heap[0] -= n }' expected",
         "0.000000000",
     ),
@@ -271,14 +292,20 @@ pub(super) const NOTATION: &[Entry] = &[
     entry(
         &["notation"],
         "XO./.X./... O",
-        "A position: each `state` in order, then the mover. A slot is one character, or values have commas between them; `/` ends a row.",
+        "A position: each `state` in order, then the mover. A slot is one character, or values have commas between \
+         them; `/` ends a row. The `/` may be left out, and the mover cut to its first letter. A string or name \
+         with a space, comma, slash or bracket goes in quotes. `--set` also takes a value that is written like the \
+         param's default: `hole=c2`, `heaps=3,4,5`, `strip=TT.FF`, or a graph's file or pipe.",
         "torere eval tic-tac-toe --at 'XO./.X./... O' outcome",
         "lost",
     ),
     entry(
         &["notation"],
         "slide(a1, b2)",
-        "A move, with an edge as `a-b`, and what chance picks as in `throw rolling 3 4`. In the REPL, `slide a1 b2` will do, or `a1 b2` where only one move fits.",
+        "A move, with an edge as `a-b`, and what chance picks as in `throw rolling 3 4`. In the REPL, `slide a1 b2` \
+         will do, or `a1 b2` where only one move fits. Sites may be linked, as in `a1-b2`, `a1->b2`, `a1xb2` or \
+         `a1b2`, and `east` stands for the direction `[1, 0]`. Where only one move fits, so may its directions, its \
+         last arguments or its middle sites be left out.",
         "torere eval pong-hau-ki '[played for each option]'",
         r#"["slide(a1, b2)", "slide(c1, b2)"]"#,
     ),

@@ -24,7 +24,7 @@ pub(crate) struct Entry {
     explanation: Explanation,
 }
 
-/// What something means, and a shell command with its output. The tests run that, as part of the page.
+/// What something means, and a shell command with its output. The tests run that.
 #[derive(Clone, Copy)]
 pub(super) struct Explanation {
     pub meaning: &'static str,

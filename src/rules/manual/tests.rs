@@ -9,25 +9,18 @@ use crate::rules::builtin::{Action, Builtin};
 const INTRODUCTION: &str = "\
 # Built-ins and queries
 
-Every function and query, with an example to run. `:help NAME` in the [REPL](repl.md) shows the same entries, and one for
-each keyword of [the language](language.md).
+In the REPL, `:help NAME` shows each with an example.
 
 <!-- Written from src/rules/builtin by `UPDATE_PAGE=1 cargo test --lib manual`. -->
 ";
 
-/// The chapters on keywords, and then those on built-ins.
-fn chapters() -> (&'static [Chapter], &'static [Chapter]) {
-    CHAPTERS.split_at(CHAPTERS.len() - builtin::CHAPTERS.len())
-}
-
 fn page() -> String {
     let mut page = INTRODUCTION.to_owned();
-    for chapter in chapters().1 {
+    for chapter in &CHAPTERS[CHAPTERS.len() - builtin::CHAPTERS.len()..] {
         writeln!(page, "\n## {}\n\n| form | meaning |\n| --- | --- |", chapter.title).unwrap();
         for Entry { form, explanation: Explanation { meaning, .. }, .. } in &chapter.entries {
             writeln!(page, "| `{}` | {} |", form.replace('|', "\\|"), meaning.replace('|', "\\|")).unwrap();
         }
-        page += &examples(chapter);
     }
     page
 }
@@ -73,10 +66,10 @@ fn the_page_is_what_the_entries_give() {
 
 /// They are run with those of the manual.
 #[test]
-fn the_examples_of_the_keywords_are_written_out() {
+fn the_examples_are_written_out() {
     let heading = "<!-- Written from src/rules/manual by `UPDATE_PAGE=1 cargo test --lib manual`. -->\n";
-    assert_written("tests/data/keywords.md", |_| {
-        chapters().0.iter().map(examples).fold(heading.to_owned(), |page, more| page + &more)
+    assert_written("tests/data/help.md", |_| {
+        CHAPTERS.iter().map(examples).fold(heading.to_owned(), |page, more| page + &more)
     });
 }
 

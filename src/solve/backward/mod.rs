@@ -2,6 +2,10 @@
 //!
 //! Layers are labelled last first. One whose moves all leave it takes a single sweep; one with moves inside it
 //! goes on to retrograde analysis.
+//!
+//! Where a move may keep a margin for ever, the margins are labelled again with their *paces*. Where endless play is a
+//! win, margins are measured from what it scores, and outcomes take a second labelling, in which a drawn end is a win
+//! for the player whom endless play does not favour.
 #![allow(clippy::inline_always, reason = "a kernel gets AVX2 only in the code that is inlined into it")]
 
 mod merit;

@@ -2,6 +2,11 @@
 //!
 //! A [`Splitter`] proves from the rules how a position falls apart, and gives equal components one number. The
 //! searches see only those numbers, and never list the positions.
+//!
+//! The first whose proof succeeds is used: placement, rooted, tokens, patterns, general, and else plain, for `split`
+//! and for rules that are not ground. The keys of placements and patterns name no game, so one *archive* of them serves
+//! a whole run. With loops, Grundy values come from the position graph, and other values by sidling, one strong
+//! component at a time.
 
 mod archive;
 mod distance;

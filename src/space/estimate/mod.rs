@@ -3,6 +3,9 @@
 //! Two flocks of positions set out from the seeds and advance a move at a time, each thinned at random. How often
 //! they meet gives the number of positions that so many moves can reach. Where they no longer meet, that number is
 //! carried forward by the moves out of a position over the moves into it. No answer rests on an estimate.
+//!
+//! Counting paths would be simpler, but transpositions put it out by many powers of ten. Samples crowd where random
+//! play goes, so a listing is refused only once the positions that they vouch for could not fit.
 
 mod cost;
 mod flock;

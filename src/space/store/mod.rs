@@ -2,6 +2,9 @@
 //!
 //! Both hold keys scrambled, so that their leading bits are spread evenly whatever the game is. Those bits then say
 //! where a key lies, and need not be stored.
+//!
+//! Sorting by the key itself would let a move of constant delta keep order, but symmetry and most moves destroy that
+//! order, and the keys of a game cluster where hashes do not.
 
 mod growing;
 mod packed;

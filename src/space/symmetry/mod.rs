@@ -1,4 +1,9 @@
 //! Symmetry: a space stores only the least position of each orbit.
+//!
+//! The candidates are the board's automorphisms, with and without the exchange of players, and swaps of two values.
+//! Each is tried on sampled positions, and then proved. One that moves a start is used if play reaches the start's
+//! image, or for an outcome at some other position, where nothing is counted. Counts are weighted by the size of the
+//! orbit.
 
 mod candidates;
 mod element;

@@ -115,6 +115,11 @@ impl Labels {
         self.planes[offset..].iter().step_by(self.count).rev().fold(0, |label, &byte| label << 8 | u32::from(byte))
     }
 
+    /// The lowest byte of every label, then the next.
+    pub fn planes(&self) -> impl Iterator<Item = &[u8]> {
+        self.planes.chunks(self.count.max(1))
+    }
+
     pub fn bytes(&self) -> usize {
         self.planes.len()
     }

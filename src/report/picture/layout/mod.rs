@@ -1,4 +1,8 @@
 //! Where the vertices of a graph go. Lengths are in units of a typical edge.
+//!
+//! The first way that fits is taken: on the ground; where names like `a1` put them; as a cycle, wheel, star or complete
+//! graph; on concentric circles, if it is small and has crossings and a rotation; and else by stress, or in layers for
+//! a digraph.
 
 mod ground;
 mod knots;
