@@ -81,6 +81,16 @@ fn large_rules_are_cut_where_their_moves_end_alike() {
     assert!(agrees(&bundled("chess-cells", &[], &["n=4"], &[]), false, 10_000).is_some());
 }
 
+/// A list for each size of the heap would take two million parts.
+#[test]
+fn a_range_with_an_open_end_has_one_test_for_each_item() {
+    let game =
+        written("players impartial state heap: 0..2000 = 2000 move take(n in 1..heap // 2) { heap -= n }").unwrap();
+    let ground = game.ground().unwrap().unwrap();
+    assert_eq!(ground.sides[0].moves.len(), 1000);
+    assert!(ground.terms.weight() < 50 * 1000, "{}", ground.terms.weight());
+}
+
 /// The number of positions that are left, and of all. `None` if nothing is pruned or the game is too large or faulty.
 fn keeps_outcomes(game: &Game) -> Option<(u64, usize)> {
     let Listing::Sound(plain) = Plain::list(game.rules(), game.starts(), 6000) else { return None };

@@ -121,7 +121,7 @@ impl Evaluator<'_> {
             return self.distribute(high, |evaluator, high| evaluator.range(low, high));
         }
         let open = low.known().is_none() || high.known().is_none();
-        let Some((low, high, 0)) = open.then(|| self.aligned(low, high)).flatten() else {
+        let Some((low, high, 1)) = open.then(|| self.aligned(low, high)).flatten() else {
             let list =
                 self.lift(&[low.clone(), high.clone()], |_, ends| Interval::new(&ends[0], &ends[1])?.to_list(budget))?;
             self.spend(list.footprint() / 4)?;
