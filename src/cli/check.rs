@@ -13,8 +13,8 @@ a false one shows both its sides, or its first counterexample.
 
 A file with no error is searched for likely mistakes, which are warnings:
 
-- a move that is never legal, or an end rule that never fires, in any variant;
-- an end rule that one which a variant adds always comes before;
+- a move that is legal in no variant, or an end rule that fires in none;
+- an end rule that is always hidden by one that a variant adds;
 - an unused definition, a variant that changes nothing, or a param of it that nothing reads;
 - a `for` that reads a slot which it has set, and so sees the old value;
 - an option's `outcome` in a game with `again`, where `result` is meant;

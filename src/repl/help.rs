@@ -3,6 +3,7 @@
 use std::fmt::Write;
 
 use indexmap::IndexSet;
+use textwrap::{WordSeparator, WordSplitter};
 
 use super::commands::{self, COMMANDS, Command};
 use super::session::Session;
@@ -26,12 +27,12 @@ impl Session {
         }
         let topic = topic.trim_end_matches("()");
         let declared = self.game.program().declaration_of(topic).map(|text| format!("In this game:\n{text}"));
-        let entries = manual::lookup(topic).chain(phrase_entries(topic)).map(ToString::to_string);
+        let entries = manual::lookup(topic).chain(phrase_entries(topic)).map(described);
         let command = COMMANDS.iter().filter(|command| command.name == topic).map(explained);
         let mut sections: Vec<_> = declared.into_iter().chain(entries).chain(command).collect();
         if sections.is_empty() {
             let chapter = CHAPTERS.iter().filter(|chapter| chapter.title.eq_ignore_ascii_case(topic));
-            sections.extend(chapter.flat_map(|chapter| &chapter.entries).map(ToString::to_string));
+            sections.extend(chapter.flat_map(|chapter| &chapter.entries).map(described));
         }
         if sections.is_empty() {
             let known = topics().chain(self.game.program().declared_names());
@@ -55,8 +56,18 @@ pub(super) fn topics() -> impl Iterator<Item = &'static str> + Clone {
 fn explained(command: &Command) -> String {
     let example =
         if command.example.is_empty() { String::new() } else { format!("\n  > :{} {}", command.name, command.example) };
-    let text = format!("{}. {}", command.meaning, command.detail);
-    format!("{}\n  {}{example}", command.form(), text.trim_end())
+    format!("{}\n{}{example}", command.form(), paragraph(&format!("{}. {}", command.meaning, command.detail)))
+}
+
+fn described(entry: &manual::Entry) -> String {
+    format!("{}\n{}\n{}", entry.form, paragraph(entry.meaning()), textwrap::indent(&entry.example(), "  "))
+}
+
+/// It breaks only at spaces, since a slash or a hyphen may be part of the notation.
+fn paragraph(text: &str) -> String {
+    let layout = textwrap::Options::new(100).initial_indent("  ").subsequent_indent("  ");
+    let layout = layout.word_separator(WordSeparator::AsciiSpace).word_splitter(WordSplitter::NoHyphenation);
+    textwrap::fill(text.trim_end(), layout)
 }
 
 fn overview() -> String {

@@ -220,6 +220,9 @@ fn help_covers_commands_built_ins_and_the_game() {
         &printed("heap", ":help runs\n:help :find\n:help size\n"),
         &["runs(k", ":find EXPR", "param size = 10"],
     );
+    let long = printed("heap", ":help start\n:help :moves\n");
+    assert!(long.contains("`choose`") && long.contains("is marked"), "{long}");
+    assert!(long.lines().all(|line| line.len() <= 100 || line.contains("$ torere")), "{long}");
     assert_mentions(&run("heap", ":help neighbors\n", 2).stderr, &["`neighbours`?"]);
 }
 

@@ -302,10 +302,9 @@ pub(super) const NOTATION: &[Entry] = &[
     entry(
         &["notation"],
         "slide(a1, b2)",
-        "A move, with an edge as `a-b`, and what chance picks as in `throw rolling 3 4`. In the REPL, `slide a1 b2` \
-         will do, or `a1 b2` where only one move fits. Sites may be linked, as in `a1-b2`, `a1->b2`, `a1xb2` or \
-         `a1b2`, and `east` stands for the direction `[1, 0]`. Where only one move fits, so may its directions, its \
-         last arguments or its middle sites be left out.",
+        "A move, with an edge as `a-b`, and what chance picks as in `throw rolling 3 4`. When it is typed, `slide \
+         a1 b2` will do. Sites may be linked, as in `a1-b2`, `a1->b2`, `a1xb2` or `a1b2`, and `east` stands for \
+         `[1, 0]`. Where only one move fits, its name, directions, last arguments or middle sites may be left out.",
         "torere eval pong-hau-ki '[played for each option]'",
         r#"["slide(a1, b2)", "slide(c1, b2)"]"#,
     ),

@@ -6,7 +6,6 @@ mod keywords;
 #[cfg(test)]
 mod tests;
 
-use std::fmt;
 use std::sync::LazyLock;
 
 use super::builtin::{self, Row};
@@ -91,12 +90,5 @@ impl Entry {
     /// A shell command, and what it prints.
     pub fn example(&self) -> String {
         format!("$ {}\n{}", self.explanation.command, self.explanation.printed)
-    }
-}
-
-impl fmt::Display for Entry {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let Explanation { meaning, command, printed } = self.explanation;
-        write!(f, "{}\n  {meaning}\n  $ {command}\n  {}", self.form, printed.replace('\n', "\n  "))
     }
 }
