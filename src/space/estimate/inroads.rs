@@ -81,7 +81,10 @@ impl Inroads {
         if let &[word] = key {
             return self.masks.iter().zip(&self.values).filter(|&(mask, value)| (word ^ value) & mask == 0).count();
         }
-        let fits = |(masks, values): &(&[u64], &[u64])| (0..key.len()).all(|i| (key[i] ^ values[i]) & masks[i] == 0);
-        self.masks.chunks_exact(key.len()).zip(self.values.chunks_exact(key.len())).filter(fits).count()
+        // With no early exit there is no branch to guess wrong.
+        let misfits = |first: usize| {
+            (first..).zip(key).fold(0, |bits, (at, word)| bits | (word ^ self.values[at]) & self.masks[at])
+        };
+        (0..self.masks.len() / key.len()).filter(|change| misfits(change * key.len()) == 0).count()
     }
 }
