@@ -221,7 +221,7 @@ impl Compiler<'_> {
     /// For each player, how they stand in pieces and prospects once they have moved.
     fn material(&mut self, stages: &[Stages]) -> Result<[Word; 2]> {
         let WordLowering { terms, simplifier, .. } = &mut self.words;
-        let Some(material) = Material::new(stages, terms) else { return Ok([Word::ZERO; 2]) };
+        let Some(mut material) = Material::new(stages, terms) else { return Ok([Word::ZERO; 2]) };
         let mut prospects = Vec::new();
         let mut marks = self.captures.iter_mut();
         for (mover, side) in self.ground.sides.iter().enumerate() {

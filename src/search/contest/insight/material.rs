@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 use rustc_hash::FxHashMap;
 
 use super::{is_cube, tests};
-use crate::ground::{GroundMove, Node, Simplifier, SlotId, Substitution, Term, Terms};
+use crate::ground::{Code, GroundMove, Node, Simplifier, SlotId, Substitution, Term, Terms};
 use crate::search::contest::stages::Stages;
 
 /// A wider count is no count of pieces.
@@ -22,13 +22,15 @@ pub(in crate::search::contest) struct Material {
     pub reserves: [Term; 2],
     /// For each player, what each slot adds to their reserve.
     shares: [FxHashMap<SlotId, Term>; 2],
+    /// Whether a share may fall when its slot gets a new code, given the old one if that is known.
+    falls: FxHashMap<(Term, Term, Option<Code>), bool>,
 }
 
 impl Material {
     /// `None` unless there are two players, and one of them has a reserve.
     pub fn new(stages: &[Stages], terms: &mut Terms) -> Option<Self> {
         let [_, _] = stages else { return None };
-        let mut material = Self { reserves: [Term::FALSE; 2], shares: Default::default() };
+        let mut material = Self { reserves: [Term::FALSE; 2], shares: Default::default(), falls: FxHashMap::default() };
         for (mover, end) in
             (0..).zip(stages).flat_map(|(mover, stages)| stages.early.iter().map(move |end| (mover, end)))
         {
@@ -44,20 +46,19 @@ impl Material {
         material.shares.iter().any(|shares| !shares.is_empty()).then_some(material)
     }
 
-    pub fn is_capture(&self, mover: usize, ground: &GroundMove, terms: &mut Terms) -> bool {
+    pub fn is_capture(&mut self, mover: usize, ground: &GroundMove, terms: &mut Terms) -> bool {
         !self.lowered(1 - mover, ground, terms).is_empty()
     }
 
     /// How many prospects the maker of these captures has. What they take, and where they come from, is left out.
-    pub fn prospects(&self, captures: &[&GroundMove], terms: &mut Terms, simplifier: &mut Simplifier) -> Term {
-        let mut read = FxHashMap::<Term, Vec<SlotId>>::default();
+    pub fn prospects(&mut self, captures: &[&GroundMove], terms: &mut Terms, simplifier: &mut Simplifier) -> Term {
+        let mut read = FxHashMap::default();
         let mut patterns = BTreeSet::new();
         for ground in captures {
             let spent = [0, 1].map(|player| self.lowered(player, ground, terms)).concat();
             let mut parts = terms.conjuncts(&ground.guard).to_vec();
             parts.retain(|&part| {
-                let slots = read.entry(part).or_insert_with(|| terms.slots_read([part]));
-                slots.len() <= MOST_SLOTS && !slots.iter().any(|slot| spent.contains(slot))
+                few_slots(part, terms, &mut read).is_some_and(|slots| !slots.iter().any(|slot| spent.contains(slot)))
             });
             patterns.insert(terms.all(parts));
             if patterns.len() > MOST_PROSPECTS {
@@ -77,20 +78,40 @@ impl Material {
     }
 
     /// The slots by which a move may lower a player's reserve.
-    fn lowered(&self, player: usize, ground: &GroundMove, terms: &mut Terms) -> Vec<SlotId> {
+    fn lowered(&mut self, player: usize, ground: &GroundMove, terms: &mut Terms) -> Vec<SlotId> {
         let mut lowered = Vec::new();
         for &(slot, code) in &ground.effects {
             let Some(&share) = self.shares[player].get(&slot) else { continue };
-            let after = Substitution::new([(slot, code)]).apply(terms, share);
-            let mut change = terms.subtract(after, share);
             let mut fixings = terms.conjuncts(&ground.guard).iter().filter_map(|&part| terms.as_fixing(part));
-            if let Some((_, old)) = fixings.find(|fixing| fixing.0 == slot) {
-                change = Substitution::new([(slot, terms.constant(old.into()))]).apply(terms, change);
-            }
-            lowered.extend((terms.bounds(change).low < 0).then_some(slot));
+            let old = fixings.find(|fixing| fixing.0 == slot).map(|fixing| fixing.1);
+            let may_fall = *self.falls.entry((share, code, old)).or_insert_with(|| {
+                let after = Substitution::new([(slot, code)]).apply(terms, share);
+                let change = terms.subtract(after, share);
+                let change = Substitution::new(old.map(|old| (slot, terms.constant(old.into())))).apply(terms, change);
+                terms.bounds(change).low < 0
+            });
+            lowered.extend(may_fall.then_some(slot));
         }
         lowered
     }
+}
+
+/// The slots that a term reads, unless they are too many. Guards share most of their parts, so each is `known` once.
+fn few_slots(term: Term, terms: &Terms, known: &mut FxHashMap<Term, Option<Vec<SlotId>>>) -> Option<Vec<SlotId>> {
+    if let Node::Slot(slot) | Node::Among(slot, _) = *terms.node(term) {
+        return Some(vec![slot]);
+    }
+    if let Some(slots) = known.get(&term) {
+        return slots.clone();
+    }
+    let slots = terms.parts(term).into_iter().try_fold(Vec::new(), |mut slots, part| {
+        slots.extend(stacker::maybe_grow(128 << 10, 4 << 20, || few_slots(part, terms, known))?);
+        slots.sort_unstable();
+        slots.dedup();
+        (slots.len() <= MOST_SLOTS).then_some(slots)
+    });
+    known.insert(term, slots.clone());
+    slots
 }
 
 /// A number that falls as a comparison comes nearer to holding.
